@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Evensong
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test ever sees a player's real files."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("EVENSONG_HOME", os.fspath(folder))
+    return folder
+
+
+@pytest.fixture
+def evensong(home):
+    return Evensong(home)
