@@ -1,0 +1,1 @@
+"""Saves, Markdown pages, the index over them, and exports."""

@@ -1,0 +1,82 @@
+"""The collections of Facing the End."""
+
+from evensong_prompts.shapes import LITERAL, PROSE, Field, Shape, id_in, one_of, prose, several
+
+_KIND = one_of("goal", "relationship", "avocation", "place")
+_QUOTING = prose("regret")
+
+SHAPES = {
+    "end.foes": Shape({"name": LITERAL, "line": PROSE}),
+    "end.encounters": Shape(
+        {
+            "foe": id_in("end.foes"),
+            "scene": PROSE,
+            "stake": PROSE,
+            "counters": several(),
+            "won": PROSE,
+            "lost": PROSE,
+            "question": PROSE,
+        }
+    ),
+    "end.settings": Shape({"name": LITERAL, "at": LITERAL, "description": PROSE}),
+    "end.outcomes": Shape(
+        {
+            "arena": one_of("study", "talking", "physical", "fighting", "murder"),
+            "label": PROSE,
+            "told": PROSE,
+            "recalled": prose("at"),
+            "graystead": prose("at"),
+        }
+    ),
+    "end.apostles": Shape(
+        {
+            "name": LITERAL,
+            "title": LITERAL,
+            "manner": PROSE,
+            "ritual": _QUOTING,
+            "overcome": Field(blanks=("answer",), optional=True),
+            "lost": Field(blanks=("answer",), optional=True),
+        }
+    ),
+    "end.temptations": Shape(
+        {
+            "kind": _KIND,
+            "title": PROSE,
+            "scene": prose("lord", "at"),
+            "speech": _QUOTING,
+            "question": _QUOTING,
+            "counters": several("lord"),
+            "won": prose("lord"),
+            "lost": prose("lord"),
+        }
+    ),
+    "end.refreshes": Shape(
+        {
+            "kind": _KIND,
+            "title": PROSE,
+            "scene": _QUOTING,
+            "question": _QUOTING,
+            "counters": several(),
+            "won": PROSE,
+            "lost": PROSE,
+        }
+    ),
+    "end.fallout": Shape({"sort": one_of("gift", "passing", "scar"), "name": LITERAL}),
+    "end.wizards": Shape(
+        {
+            "name": LITERAL,
+            "pronouns": one_of("she", "he", "they"),
+            "about": PROSE,
+            "stats": Field(dict),
+            "plain": Field(list, None),
+            "subtle": LITERAL,
+            "subtle_kind": one_of("subtle-magic", "subtle-weapon"),
+            "overt": LITERAL,
+            "overt_kind": one_of("overt-magic", "overt-weapon"),
+            "goals": Field(list, None),
+            "relationships": Field(list, None),
+            "avocations": Field(list, None),
+            "places": Field(list, None),
+        }
+    ),
+}

@@ -1,0 +1,19 @@
+"""The games that can be played. A new one is an engine package, a teller and a row here."""
+
+from importlib import import_module
+
+from evensong_prompts.shapes import Shape
+from evensong_prompts.teller import Teller
+
+GAMES = {"night": "NightTeller", "end": "EndTeller"}
+
+
+def teller_of(game: str) -> type[Teller]:
+    teller: type[Teller] = getattr(import_module(f"evensong_prompts.{game}.teller"), GAMES[game])
+    return teller
+
+
+def shapes() -> dict[str, Shape]:
+    """Every collection that a pack may add to."""
+    modules = [import_module(f"evensong_prompts.{game}.shapes") for game in GAMES]
+    return {name: shape for module in modules for name, shape in module.SHAPES.items()}

@@ -1,0 +1,1 @@
+"""The game master of The Night, the Wilderness, and the Power."""
