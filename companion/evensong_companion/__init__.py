@@ -1,0 +1,1 @@
+"""Commands, the play loop, the fronts, speech and dictation."""

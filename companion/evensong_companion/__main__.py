@@ -1,0 +1,3 @@
+from evensong_companion.cli import main
+
+main()

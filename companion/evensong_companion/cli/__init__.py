@@ -1,0 +1,92 @@
+"""The `evensong` command. Each family of commands is a module, imported when it is called for."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from evensong_companion.cli.options import command_flags, open_console
+from evensong_engine.refusal import Refusal
+from evensong_prompts.book import say
+
+COMMANDS = {
+    "play": "play",
+    "resume": "play",
+    "list": "review",
+    "show": "review",
+    "search": "review",
+    "lessons": "review",
+    "regrets": "review",
+    "note": "tending",
+    "tag": "tending",
+    "edit": "tending",
+    "delete": "tending",
+    "reindex": "tending",
+    "restore": "restore",
+    "export": "export",
+    "voices": "voices",
+    "dictation": "dictation",
+    "doctor": "doctor",
+    "config": "config",
+    "packs": "packs",
+    "completion": "completion",
+}
+"""Each command, and the module here that defines it as `<name>_command`."""
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    help=say("cli.evensong"),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@command_flags
+@click.version_option(package_name="evensong", message="%(prog)s %(version)s")
+@click.pass_context
+def evensong(context: click.Context) -> None:
+    if context.invoked_subcommand is None:
+        from evensong_companion.door import front_door
+
+        front_door(open_console())
+
+
+def main() -> None:
+    _use_utf8()
+    try:
+        evensong(prog_name="evensong")
+    except Refusal as refusal:
+        _fail(say(refusal.key, **refusal.facts))
+    except OSError as error:
+        key = "cli.file_failed" if error.filename else "cli.failed"
+        _fail(say(key, path=error.filename, cause=error.strerror or error))
+
+
+def _use_utf8() -> None:
+    """Read and write any text in any locale. A locale that is only ASCII is taken for UTF-8."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            own = stream.isatty() and stream.encoding.lower() not in ("ascii", "ansi_x3.4-1968")
+            stream.reconfigure(encoding=stream.encoding if own else "utf-8", errors="replace")
+    if sys.stdin is None:
+        sys.stdin = open(os.devnull)  # noqa: PTH123, SIM115
+
+
+def _fail(message: str) -> None:
+    from evensong_companion.answers import cleaned
+
+    click.echo(cleaned(message), err=True)
+    sys.exit(1)

@@ -1,0 +1,71 @@
+"""The fronts: three ways to show the same lines and take the same answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from evensong_engine.steps import Facts
+from evensong_prompts.lines import Line, Question
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What stands behind a question."""
+
+    status: Sequence[str] = ()
+    """The parts of the status line, the most needed first. A narrow window drops the last."""
+    sheet: Facts = field(default_factory=dict)
+    commands: Mapping[str, str] = field(default_factory=dict)
+    """Each command's name, without its slash, and a line of help."""
+    draft: str = ""
+    """Unsent words to give back, already typed in where the front can do that."""
+
+
+class Interrupted(Exception):
+    """Another thread called `interrupt` while the front was waiting for a line."""
+
+
+class Front(ABC):
+    """Showing a question and reading a line are separate, so that a voice can come between."""
+
+    interactive = False
+    """Whether a person is at a terminal, as against a script or a pipe."""
+    on_key: Callable[[], None] = staticmethod(lambda: None)
+    """Called as soon as the front can tell that a key was pressed."""
+
+    @abstractmethod
+    def tell(self, lines: Sequence[Line]) -> None:
+        """Show these lines. None has the style "page"."""
+
+    @abstractmethod
+    def pose(self, question: Question, backdrop: Backdrop) -> None:
+        """Show a question, with its options and hint."""
+
+    @abstractmethod
+    def read(self, question: Question, backdrop: Backdrop) -> str:
+        """Wait for one answer or command, however long it takes.
+
+        A pasted passage is one answer. Raises EOFError, KeyboardInterrupt or Interrupted.
+        """
+
+    @abstractmethod
+    def read_passage(self, backdrop: Backdrop) -> str:
+        """Take many lines, up to a lone full stop or the end of input."""
+
+    def browse(self, lines: Sequence[Line]) -> None:
+        """Show a long text, in pages where the front has them."""
+        self.tell(lines)
+
+    def notice(self, line: Line) -> None:
+        """Show one line without spoiling what is being typed. Any thread may call this."""
+        self.tell([line])
+
+    def interrupt(self) -> None:  # noqa: B027
+        """Make the waiting `read`, or else the next, raise Interrupted. Any thread may call it."""
+
+    def unsent(self) -> str:
+        """What was typed and not sent when the last read ended early. It is safe on hang-up."""
+        return ""
+
+    def finish(self, story: str, finished: bool, sheet: Facts) -> None:  # noqa: B027
+        """A session of play is over."""
