@@ -1,0 +1,189 @@
+"""A speaker and a microphone for a machine that has neither: a private PulseAudio server.
+
+    with SoundServer() as sound:
+        evensong("voices", "--try", **sound.environment)
+        assert sound.loud_seconds() > 1
+
+Everything sent to the speaker is recorded from the start. Times are `time.monotonic()`.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import wave
+from array import array
+from contextlib import ExitStack
+from pathlib import Path
+
+from tests.support import need
+
+RATE = 22050
+LOUD = 300
+"""A sample above this, of 32,767, is sound and not silence."""
+
+# Kills the server when its pipe closes, so that it goes even if the test run is killed.
+_TETHER = 'exec 3<&0; (read _ <&3; kill -9 $$) & exec "$@"'
+
+
+def model_folder():
+    """Where tests keep the models that they download."""
+    from platformdirs import user_cache_path
+
+    named = os.environ.get("EVENSONG_TEST_MODELS")
+    return Path(named) if named else user_cache_path("evensong-tests", appauthor=False)
+
+
+def may_download():
+    return bool(os.environ.get("CI") or os.environ.get("EVENSONG_TEST_MODELS"))
+
+
+def installed(model, prepare=None):
+    """The folder of a `models.Model`, downloaded if that is allowed. Otherwise the test skips."""
+    from evensong_companion.models import install
+
+    folder = model_folder() / model.name
+    if not folder.is_dir() and may_download():
+        install(model, folder, prepare=prepare)
+    need(folder.is_dir(), f"the model {model.name}: set EVENSONG_TEST_MODELS to download it")
+    return folder
+
+
+def no_devices(folder):
+    """Variables under which a program on Linux finds no speaker and no microphone."""
+    return {
+        "PULSE_SERVER": f"unix:{folder}/no-such-socket",
+        "ALSA_CONFIG_PATH": os.devnull,
+        "JACK_DEFAULT_SERVER": f"evensong-tests-{os.getpid()}",
+        "JACK_NO_START_SERVER": "1",
+    }
+
+
+class SoundServer:
+    def __init__(self):
+        programs = ("pulseaudio", "pactl", "parec", "paplay")
+        need(sys.platform == "linux" and all(map(shutil.which, programs)), "PulseAudio")
+        # Not pytest's folder: the path of a socket may be only about 100 bytes long.
+        self.folder = Path(tempfile.mkdtemp(prefix="sound-"))
+        self.environment = {
+            **no_devices(self.folder),
+            "PULSE_SERVER": f"unix:{self.folder}/socket",
+            "PULSE_COOKIE": f"{self.folder}/cookie",
+        }
+        self._running = ExitStack()
+        self._chunks = []
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def start(self):
+        """Plug the devices in, for the first time or again."""
+        sink = f"module-null-sink rate={RATE} channels=1 norewinds=1 sink_name="
+        modules = (
+            f"module-native-protocol-unix auth-anonymous=1 socket={self.folder}/socket",
+            sink + "speaker",
+            sink + "micfeed",
+            "module-remap-source master=micfeed.monitor source_name=microphone",
+        )
+        self._spawn(
+            *("sh", "-c", _TETHER, "sh", "pulseaudio", "-n", "--daemonize=no"),
+            *("--exit-idle-time=-1", "--use-pid-file=no", "--realtime=no", "--high-priority=no"),
+            *(f"--load={module}" for module in modules),
+            stdin=subprocess.PIPE,
+        )
+        until(lambda: self._run("pactl", "set-default-source", "microphone") == 0, "PulseAudio")
+        assert self._run("pactl", "set-default-sink", "speaker") == 0
+        # A null sink works in long blocks unless some listener asks for short ones.
+        record = ("parec", "--raw", "--format=s16le", f"--rate={RATE}", "--channels=1")
+        self._spawn(*record, "--latency-msec=20", "-d", "microphone")
+        ear = self._spawn(
+            *record, "--latency-msec=5", "-d", "speaker.monitor", stdout=subprocess.PIPE
+        )
+        before = len(self._chunks)
+        threading.Thread(target=self._record, args=(os.dup(ear.stdout.fileno()),)).start()
+        until(lambda: len(self._chunks) > before, "the recording to begin")
+
+    def stop(self):
+        """Pull the devices out."""
+        self._running.close()
+
+    def speak(self, file):
+        """Play a sound file into the microphone, and return when it is over."""
+        assert self._run("paplay", "--latency-msec=50", "-d", "micfeed", file, timeout=600) == 0
+
+    def echo(self):
+        """From now on the microphone also hears the speaker, as it would in a room."""
+        loop = ("module-loopback", "source=speaker.monitor", "sink=micfeed", "latency_msec=30")
+        assert self._run("pactl", "load-module", *loop) == 0
+
+    def heard(self, since=0.0):
+        """The samples that have left the speaker."""
+        return array("h", b"".join(sound for at, sound, _ in self._chunks[:] if at >= since))
+
+    def save(self, file, since=0.0):
+        with wave.open(os.fspath(file), "wb") as recording:
+            recording.setparams((1, 2, RATE, 0, "NONE", ""))
+            recording.writeframes(self.heard(since).tobytes())
+
+    def loud_times(self, since=0.0):
+        """When each piece of the recording that is not silence arrived."""
+        return [at for at, _, loud in self._chunks[:] if loud and at >= since]
+
+    def loud_seconds(self, since=0.0):
+        loud = (len(sound) for at, sound, loud in self._chunks[:] if loud and at >= since)
+        return sum(loud) / 2 / RATE
+
+    def wait_for_sound(self, since=0.0, timeout=30):
+        """When the first sound after `since` was heard."""
+        return until(lambda: self.loud_times(since), "a sound", timeout)[0]
+
+    def wait_for_quiet(self, seconds=1.0, timeout=120):
+        """Wait for this much silence in a row, and return when the last sound was heard."""
+        began = time.monotonic()
+        until(lambda: not self.loud_times(time.monotonic() - seconds), "silence", timeout)
+        return max(self.loud_times(), default=began)
+
+    def _record(self, handle):
+        with os.fdopen(handle, "rb", buffering=0) as pipe:
+            while sound := pipe.read(65536):
+                at = time.monotonic()
+                sound += pipe.read(len(sound) % 2)
+                samples = array("h", sound[: len(sound) // 2 * 2])
+                self._chunks.append((at, sound, max(map(abs, samples), default=0) > LOUD))
+
+    def _variables(self):
+        private = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(self.folder))
+        return {"PATH": os.environ["PATH"], **private, **self.environment}
+
+    def _spawn(self, *command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL):
+        process = subprocess.Popen(
+            command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, env=self._variables()
+        )
+        self._running.enter_context(process)
+        self._running.callback(process.kill)
+        return process
+
+    def _run(self, *command, timeout=30):
+        done = subprocess.run(command, env=self._variables(), capture_output=True, timeout=timeout)
+        return done.returncode
+
+
+def until(condition, what, timeout=30):
+    """Wait for something to be true, and return it."""
+    deadline = time.monotonic() + timeout
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return found
