@@ -1,0 +1,175 @@
+"""Any Markdown as blocks, read by markdown-it-py."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from evensong_journals.page import Block
+from evensong_journals.writing import CALLOUTS, HEADINGS, printable
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
+DEEPEST = 20
+"""How far quotes and lists may nest."""
+
+_LONGEST_STYLED = 20_000
+"""Emphasis and links are not looked for in a longer paragraph, where the search can take hours."""
+
+_HEADING_KINDS = {len(hashes): kind for kind, hashes in HEADINGS.items()}
+_CALLOUT_KINDS = {name: kind for kind, name in CALLOUTS.items()}
+_CALLOUT = re.compile(r"\[! ?([\w-]+) ?\]([-+]?)[ \t]*(.*)\n?")
+_SPECIAL = re.compile(r"[\\*_`\[<&\n]")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~\n])|&#(9|32|160|5760|8[12]\d\d|12288);")
+_STYLED = re.compile(r"[*`\[]|_(?:(?<![^\W_]_)|(?![^\W_]))|<(?! )|&#?\w+;")
+_SPACE_AT_BREAK = (" \n", "\n ", "\n\t")
+
+
+class TooDeep(Exception):
+    pass
+
+
+def parsed_blocks(source: str) -> Iterator[Block]:
+    tokens = _parser().parse(source)
+    depth = start = 0
+    for position, token in enumerate(tokens):
+        if token.tag in ("blockquote", "li"):
+            depth += token.nesting
+        if depth > DEEPEST:
+            raise TooDeep
+        if token.level == 0 and token.nesting <= 0:
+            if block := _block(tokens[start : position + 1]):
+                yield block
+            start = position + 1
+
+
+def heading(level: int, source: str) -> Block:
+    title = plain(source).replace("\n", " ")
+    return Block(_HEADING_KINDS[level], title) if level <= 3 else Block("text", "", title)
+
+
+def paragraph(source: str) -> Block:
+    mark = source[0]
+    if mark in "*_" and source[-1] == mark and len(source) > 2:
+        inner = source[1:-1]
+        bare = _ESCAPE.sub("x", inner) if "\\" in inner else inner
+        if mark not in bare and bare == bare.strip() and bare[-1] != "\\":
+            return Block("narration", "", plain(inner))
+    return Block("text", "", plain(source))
+
+
+def quotation(first: str, rest: str) -> Block:
+    """A block quote, from the Markdown of its first paragraph and the plain text after that."""
+    if not (callout := _CALLOUT.match(first)):
+        return Block("player", "", (plain(first) + rest).strip("\n"))
+    name, title = callout[1].lower(), plain(callout[3].removesuffix("\\").rstrip())
+    if callout[3].endswith("\\\\"):
+        title = plain(callout[3])
+    text = (plain(first[callout.end() :]) + rest).strip("\n")
+    # Obsidian's everyday callout is "note", so one that does not fold is a person's own.
+    if name in _CALLOUT_KINDS and (name != "note" or callout[2] or "Now:" in text):
+        return Block(_CALLOUT_KINDS[name], title, text)
+    return Block("text", "", f"{title}\n{text}".strip("\n"))
+
+
+def plain(source: str) -> str:
+    """The text that a paragraph's Markdown shows."""
+    if not _SPECIAL.search(source):
+        return source
+    if len(source) > _LONGEST_STYLED or not (
+        _STYLED.search(_ESCAPE.sub(".", source)) or any(gap in source for gap in _SPACE_AT_BREAK)
+    ):
+        return _ESCAPE.sub(lambda escape: escape[1] or chr(int(escape[2])), source)
+    return unstyled(source)
+
+
+@lru_cache(maxsize=256)
+def unstyled(source: str) -> str:
+    tokens: list[Token] = []
+    parser = _parser()
+    parser.inline.parse(source, parser, {}, tokens)
+    return printable("".join(_shown(tokens)))
+
+
+def _shown(tokens: Sequence["Token"]) -> Iterator[str]:
+    address = ""
+    for token in tokens:
+        if token.type == "link_open":
+            address = "" if token.markup == "autolink" else f" ({token.attrs['href']})"
+        elif token.type == "link_close":
+            yield address
+        elif token.type in ("softbreak", "hardbreak"):
+            yield "\n"
+        else:
+            yield token.content
+
+
+def _block(tokens: Sequence["Token"]) -> Block | None:
+    match tokens[0].type:
+        case "heading_open":
+            return heading(int(tokens[0].tag[1]), tokens[1].content)
+        case "paragraph_open":
+            return paragraph(tokens[1].content) if tokens[1].content else None
+        case "blockquote_open" if tokens[1].type == "paragraph_open":
+            block = quotation(tokens[2].content, _flattened(tokens[4:], tokens[2]))
+        case "blockquote_open":
+            block = Block("player", "", _flattened(tokens[1:]))
+        case _:
+            block = Block("text", "", _flattened(tokens))
+    return block if block.text or block.kind not in ("player", "text") else None
+
+
+def _flattened(tokens: Sequence["Token"], after: "Token | None" = None) -> str:
+    """The text inside a list or a quote, with its bullets and its blank lines."""
+    parts: list[str] = []
+    line = after.map[1] if after and after.map else None
+    bullets = ""
+    for token in tokens:
+        if token.type == "list_item_open":
+            bullets += f"{token.info}{token.markup} "
+        elif token.map and token.type in ("inline", "fence", "code_block"):
+            text = plain(token.content) if token.type == "inline" else token.content.strip("\n")
+            gap = "" if line is None else "\n" * (1 + token.map[0] - line)
+            parts.append(gap + bullets + text)
+            line, bullets = token.map[1], ""
+    return "".join(parts)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # A list takes two of markdown-it's levels, and it drops whatever lies past its last.
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 2 * DEEPEST + 4})
+    parser.disable("reference")
+    parser.core.ruler.enableOnly(["block"])
+    parser.block.ruler.at(
+        "fence", _closed_fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    )
+    return parser
+
+
+def _closed_fence(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+    """A fence that someone forgot to close must not swallow the rest of the story."""
+    from markdown_it.rules_block import fence
+
+    if not fence(state, start, end, True):
+        return False
+    if state.level == 0:
+        opening = state.src[state.bMarks[start] : state.eMarks[start]].lstrip()
+        mark = opening[0]
+        if (longest := state.env.get(mark)) is None:
+            longest = state.env[mark] = _closings(state.src, mark)
+        length = len(opening) - len(opening.lstrip(mark))
+        if not any(at > state.eMarks[start] for size, at in longest.items() if size >= length):
+            return False
+    return fence(state, start, end, silent)
+
+
+def _closings(source: str, mark: str) -> dict[int, int]:
+    """Where the last closing fence of each length is."""
+    fences = re.finditer(rf"(?m)^ {{0,3}}({mark}{{3,}})[ \t]*$", source)
+    return {len(fence[1]): fence.start() for fence in fences}

@@ -1,0 +1,87 @@
+"""What blocks mean: the facts that a person can read in a page, and safely reword."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from evensong_journals.page import Block
+
+OWN_WORDS = frozenset(
+    {"player", "said", "lesson", "change", "regret", "aside", "reflection", "margin", "text"}
+)
+"""The kinds of block whose text a person wrote."""
+
+REGRET_KINDS = ("goal", "relationship", "avocation", "place")
+REGRET_SCENES = ("dream", "refresh", "ritual")
+
+
+class Facing(NamedTuple):
+    """One time that a Regret was faced. What a person has reworded past knowing is None."""
+
+    regret: str
+    kind: str | None
+    scene: str | None
+    won: bool | None
+    grief: int | None
+    answer: str
+
+
+def lesson_about(block: Block) -> str:
+    """One of "self", "world" and "desire"."""
+    title = block.title.lower()
+    return "desire" if "desire" in title else "world" if "world" in title else "self"
+
+
+def facing(block: Block) -> Facing:
+    words = re.findall(r"[a-z]+", block.title.lower())
+    won = None
+    if {"lost", "unsealed", "failed", "not"}.intersection(words):
+        won = False
+    elif {"overcome", "reconciled", "sealed", "won"}.intersection(words):
+        won = True
+    grief = re.search(r"(?i)grief\W*(\d{1,6})", block.title)
+    regret, _, answer = block.text.partition("\n\n")
+    label, colon, text = regret.partition(":")
+    kind = label.strip().lower() if colon and label.strip().lower() in REGRET_KINDS else None
+    return Facing(
+        text.strip() if kind else regret,
+        kind,
+        next((word for word in words if word in REGRET_SCENES), None),
+        won,
+        int(grief[1]) if grief else None,
+        answer.strip("\n"),
+    )
+
+
+def tallies(block: Block) -> dict[str, int]:
+    """The last `Now:` line of a mechanics or sheet block, such as {"Grief": 2}. Empty if none."""
+    if block.kind in ("mechanics", "sheet"):
+        for line in reversed(block.text.split("\n")):
+            if line[:4].lower() == "now:":
+                counts = re.findall(r"\b([^\W\d]+):? (\d{1,6})\b", line[4:])
+                return {name.capitalize(): int(count) for name, count in counts}
+    return {}
+
+
+def with_scenes(blocks: Iterable[Block]) -> Iterator[tuple[int, str, Block]]:
+    """Each block, with the number of its scene in the page and the heading that it is under.
+
+    What stands outside any scene, such as an opening or an epilogue, is in scene 0.
+    """
+    scenes = number = 0
+    name = ""
+    for block in blocks:
+        if block.kind == "scene":
+            scenes += 1
+            number, name = scenes, block.title
+        elif block.kind == "part":
+            number, name = 0, block.title
+        yield number, name, block
+
+
+def tags_in(text: str) -> list[str]:
+    """The #tags in a text, by Obsidian's rule: no spaces, and not digits alone."""
+    if "#" not in text:
+        return []
+    found = re.findall(r"(?<!\S)#([^\s!-,.:-@\[-^`{-~\u2010-\u2027\u3001\u3002\uff0c]+)", text)
+    return [tag for tag in found if not tag.isdecimal()]

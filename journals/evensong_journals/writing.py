@@ -1,0 +1,102 @@
+"""Blocks as Markdown. A page is its front matter and its blocks, one after another.
+
+Whatever a block holds is written so that Markdown and Obsidian show it as typed.
+"""
+
+import json
+import re
+
+from evensong_journals.page import FORMAT, Block, FrontMatter
+
+HEADINGS = {"title": "#", "part": "##", "scene": "###"}
+CALLOUTS = {
+    "card": "quote",
+    "speech": "cite",
+    "said": "said",
+    "mechanics": "note",
+    "sheet": "abstract",
+    "lesson": "lesson",
+    "change": "change",
+    "regret": "regret",
+    "aside": "aside",
+    "oracle": "question",
+    "reflection": "reflection",
+    "margin": "margin",
+}
+FOLDED = ("mechanics", "sheet")
+
+_MARKUP = r"""(?x)
+      [*`\[$~]
+    | \\(?![A-Za-z0-9])
+    | (?<![^\W_])_ | _(?![^\W_])
+    | <(?![ ])
+    | &(?=\#?\w+;)
+    | (?<=[%<])%                    # Obsidian's comments, and Templater's commands
+    | (?<==)=                       # its highlights
+    | (?<!\S)\^                     # its block ids
+    | ^(?: [>=|] | \#(?=\#*(?:\s|$)) | \+(?=\s|$) | -(?=[-|:\s]|$) | :(?=-) )
+"""
+_CONTROL = (
+    "\x1b\\[[0-?]*[ -/]*[@-~]|\x1b\\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\\\)"
+    "|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
+
+
+def render_front(front: FrontMatter) -> str:
+    return (
+        "---\n"
+        f"evensong: {FORMAT}\n"
+        f"story: {quoted(front.story)}\n"
+        f"session: {front.session}\n"
+        f"game: {quoted(front.game)}\n"
+        f"character: {quoted(front.character)}\n"
+        f"date: {front.date.isoformat()}\n"
+        f"tags: [{', '.join(map(quoted, front.tags))}]\n"
+        "---\n"
+    )
+
+
+def render_block(block: Block) -> str:
+    """It starts with a blank line, which parts it from whatever came before."""
+    title = _escaped(printable(block.title).replace("\n", " ").strip())
+    text = printable(block.text).strip("\n")
+    if block.kind in HEADINGS:
+        # A heading drops the hashes at its end.
+        title = title[:-1] + "\\#" if title.endswith("#") and title != "\\#" else title
+        return f"\n{HEADINGS[block.kind]} {title}".rstrip(" ") + "\n"
+    paragraphs = [_escaped(line) for line in text.split("\n")] if text else []
+    body = "\n".join(paragraphs)
+    if block.kind in ("narration", "text"):
+        mark = "*" if block.kind == "narration" else ""
+        return "".join(f"\n{mark}{each}{mark}\n" for each in re.split("\n\n+", body) if each)
+    if block.kind == "card":
+        body = re.sub("(?<=[^\n])\n(?=[^\n])", "\\\\\n", body)
+    if block.kind != "player":
+        fold = "-" if block.kind in FOLDED else ""
+        gap = "\n" if fold or block.kind == "card" else "\n\n"
+        head = f"[!{CALLOUTS[block.kind]}]{fold} {title}".rstrip(" ")
+        body = head + gap + body if body else head
+    if not body:
+        return ""
+    return "\n" + "".join(f"> {line}\n" if line else ">\n" for line in body.split("\n"))
+
+
+def printable(text: str) -> str:
+    """Text less control characters and terminal escapes, with "\\n" for every line end."""
+    if text.replace("\n", "").isprintable():
+        return text
+    text = re.sub(_CONTROL, "", re.sub("\r\n?|[\u2028\u2029]", "\n", text))
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def quoted(text: str) -> str:
+    """A YAML string, which can never be taken for a number, a truth value or a comment."""
+    written = json.dumps(printable(text), ensure_ascii=False)
+    return re.sub("[\ufffe\uffff]|(?<=[%<])%", lambda char: f"\\u{ord(char[0]):04x}", written)
+
+
+def _escaped(line: str) -> str:
+    line = re.sub(_MARKUP, r"\\\g<0>", line)
+    line = re.sub(r"^([0-9]{1,9})([.)])(?=\s|$)", r"\1\\\2", line)
+    # Markdown drops the space at either end of a line.
+    return re.sub(r"^\s|\s$", lambda space: f"&#{ord(space[0])};", line)
