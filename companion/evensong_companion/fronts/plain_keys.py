@@ -1,0 +1,195 @@
+"""Lines from a person at a Unix terminal in plain mode, taken a key at a time."""
+
+import codecs
+import os
+import re
+import select
+import signal
+import sys
+import termios
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from evensong_companion.fronts import Interrupted
+from evensong_companion.fronts.plain_line import PlainLine
+from evensong_companion.fronts.screen import hang_up, write
+from evensong_companion.fronts.typesetting import PROMPT, printable
+
+_KEY = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\r\n|[\x00-\x08\n-\x1f\x7f]|[^\x00-\x08\n-\x1f\x7f]+"
+)
+_ENTER = ("\r", "\n", "\r\n")
+_PASTE_BYTES = 16
+"""More than this at once was not typed, and more of it may be on the way."""
+_PASTE_PAUSE = 0.05
+
+
+class PlainKeys:
+    def __init__(self, on_key: Callable[[], None]) -> None:
+        self._on_key = on_key
+        self._input = sys.stdin.fileno()
+        self._decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
+        self._woken, self._wake = os.pipe()
+        self._keys: deque[str] = deque()
+        self._typed_ahead = 0
+        self._pasting_until = 0.0
+        self._line = PlainLine(PROMPT)
+        self._notices: deque[str] = deque()
+        self._reading = self._interrupted = False
+
+    def mark_typed_ahead(self) -> None:
+        """Lines typed before a question is shown come together too, but are separate answers."""
+        with self._key_by_key():
+            if select.select([self._input], [], [], 0)[0]:
+                self._take_in()
+        self._typed_ahead = len(self._keys)
+
+    def read(self, draft: str, *, passage: bool = False) -> str:
+        self._line = PlainLine(PROMPT, printable(draft))
+        with self._key_by_key():
+            self._reading = True
+            try:
+                self._line.show()
+                return self._answer(passage)
+            finally:
+                self._line.leave()
+                self._reading = False
+                self._show_notices()
+
+    def unsent(self) -> str:
+        return self._line.text
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+        os.write(self._wake, b".")
+
+    def show(self, text: str) -> None:
+        self._notices.append(text)
+        if self._reading:
+            os.write(self._wake, b".")
+        else:
+            self._show_notices()
+
+    def _answer(self, passage: bool) -> str:
+        line = self._line
+        while True:
+            ahead = self._typed_ahead > 0
+            key = self._next_key()
+            if key == "\x14" and not passage:
+                return "/dictate"
+            if key == "\x04" and not passage:
+                raise EOFError
+            if key == "\x04":
+                return self._sent(line.text)
+            if key not in _ENTER:
+                self._edit(key)
+                continue
+            written, _, last = line.text.rpartition("\n")
+            if passage and last.strip() == ".":
+                return self._sent(written)
+            if not passage and (ahead or not self._mid_paste()):
+                return self._sent(line.text)
+            line.insert("\n")
+
+    def _sent(self, answer: str) -> str:
+        self._line.right(len(self._line.after))
+        self._line.before = ""
+        return answer
+
+    def _mid_paste(self) -> bool:
+        """Whether more came with this Enter. Plain mode cannot ask a terminal to mark a paste."""
+        wait = max(self._pasting_until - time.monotonic(), 0)
+        if not self._keys and select.select([self._input], [], [], wait)[0]:
+            self._take_in()
+        if re.fullmatch(r"/\w+ *", self._line.text):
+            return False
+        return any(key not in _ENTER for key in self._keys) or bool(self._keys and wait)
+
+    def _edit(self, key: str) -> None:
+        line = self._line
+        row = line.before.rpartition("\n")[2]
+        match key.replace("\x1bO", "\x1b["):
+            case "\x7f" | "\b":
+                line.left(erase=True)
+            case "\x17":
+                line.left(len(row) - row.rstrip().rfind(" ") - 1, erase=True)
+            case "\x15":
+                line.left(len(row) or 1, erase=True)
+            case "\x1b[D" | "\x02":
+                line.left()
+            case "\x1b[C" | "\x06":
+                line.right()
+            case "\x1b[H" | "\x1b[1~" | "\x01":
+                line.left(len(row))
+            case "\x1b[F" | "\x1b[4~" | "\x05":
+                line.right(len(line.after.partition("\n")[0]))
+            case "\x1b[3~":
+                line.delete()
+            case "\x0b":
+                line.delete(len(line.after.partition("\n")[0]))
+            case "\x1a":
+                self._suspend()
+            case _:
+                line.insert(printable(key))
+
+    def _next_key(self) -> str:
+        while True:
+            if self._interrupted:
+                self._interrupted = False
+                raise Interrupted
+            if self._notices:
+                self._line.leave()
+                self._show_notices()
+                self._line.show()
+            if self._keys:
+                self._typed_ahead -= 1
+                return self._keys.popleft()
+            ready = select.select([self._input, self._woken], [], [])[0]
+            if self._woken in ready:
+                os.read(self._woken, 4096)
+            if self._input in ready:
+                self._take_in()
+
+    def _take_in(self) -> None:
+        arrived = b""
+        with suppress(OSError):
+            arrived = os.read(self._input, 65536)
+        if not arrived:
+            hang_up()
+        self._on_key()
+        self._keys += _KEY.findall(self._decoder.decode(arrived))
+        if len(arrived) > _PASTE_BYTES:
+            self._pasting_until = time.monotonic() + _PASTE_PAUSE
+
+    def _show_notices(self) -> None:
+        with suppress(IndexError):
+            while True:
+                write(self._notices.popleft())
+
+    def _suspend(self) -> None:
+        ours = termios.tcgetattr(self._input)
+        termios.tcsetattr(self._input, termios.TCSANOW, self._usual)
+        os.kill(0, signal.SIGTSTP)
+        termios.tcsetattr(self._input, termios.TCSANOW, ours)
+        self._line.show()
+
+    @contextmanager
+    def _key_by_key(self) -> Iterator[None]:
+        """Left to itself, a terminal holds keys back until Enter and cuts lines at 4,095 bytes."""
+        try:
+            self._usual = termios.tcgetattr(self._input)
+            mode = termios.tcgetattr(self._input)
+            mode[0] &= ~termios.ICRNL
+            mode[3] &= ~(termios.ICANON | termios.ECHO | termios.IEXTEN)
+            mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
+            mode[6][termios.VSUSP] = os.fpathconf(self._input, "PC_VDISABLE")
+            termios.tcsetattr(self._input, termios.TCSANOW, mode)
+        except termios.error:
+            hang_up()
+        try:
+            yield
+        finally:
+            with suppress(termios.error):
+                termios.tcsetattr(self._input, termios.TCSANOW, self._usual)
