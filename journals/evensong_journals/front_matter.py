@@ -15,7 +15,7 @@ from evensong_journals.writing import printable
 _AS_WRITTEN = re.compile(
     r'evensong: (?P<evensong>\d+)\nstory: "(?P<story>[^"\\\n]*)"\nsession: (?P<session>\d+)\n'
     r'game: "(?P<game>\w*)"\ncharacter: "(?P<character>[^"\\\n]*)"\ndate: (?P<date>[-\d]+)\n'
-    r'tags: \[(?P<tags>[-\w", /]*)\]\n'
+    r'(?:time: "(?P<time>[:\d]*)"\n)?tags: \[(?P<tags>[-\w", /]*)\]\n'
 )
 _OPENING = re.compile(r"(?:[^\n]*\n){0,12}?[ \t]*-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^[ \t]*(?:-{3,}|\.\.\.)[ \t]*$\n?", re.MULTILINE)
@@ -81,6 +81,7 @@ def front_of(properties: Properties, path: Path) -> FrontMatter | None:
         properties.word("character") or needed("story"),
         _date(needed("date"), path),
         properties.tags,
+        properties.word("time"),
     )
 
 

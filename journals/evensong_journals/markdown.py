@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,7 @@ class TooDeep(Exception):
 
 def parsed_blocks(source: str) -> Iterator[Block]:
     tokens = _parser().parse(source)
+    lines = source.split("\n")
     depth = start = 0
     for position, token in enumerate(tokens):
         if token.tag in ("blockquote", "li"):
@@ -42,6 +44,8 @@ def parsed_blocks(source: str) -> Iterator[Block]:
             raise TooDeep
         if token.level == 0 and token.nesting <= 0:
             if block := _block(tokens[start : position + 1]):
+                if block.kind == "text" and (span := tokens[start].map):
+                    block = replace(block, source="\n".join(lines[slice(*span)]).rstrip())
                 yield block
             start = position + 1
 
@@ -58,7 +62,7 @@ def paragraph(source: str) -> Block:
         bare = _ESCAPE.sub("x", inner) if "\\" in inner else inner
         if mark not in bare and bare == bare.strip() and bare[-1] != "\\":
             return Block("narration", "", plain(inner))
-    return Block("text", "", plain(source))
+    return Block("text", "", plain(source), source)
 
 
 def quotation(first: str, rest: str) -> Block:

@@ -1,6 +1,6 @@
 """A journal page as data: what is written, and what reading gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
@@ -14,6 +14,8 @@ class Block:
     kind: str
     title: str = ""
     text: str = ""
+    source: str = field(default="", compare=False)
+    """For a block of the kind "text": the Markdown, as the person wrote it."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class FrontMatter:
     character: str
     date: date
     tags: tuple[str, ...] = ()
+    time: str = ""
+    """When the session began, as HH:MM:SS. It puts the sessions of one day in order."""
 
 
 @dataclass(frozen=True)

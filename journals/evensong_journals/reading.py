@@ -69,7 +69,8 @@ def _as_written(chunk: str) -> Block | None:
         )
         if any(each[0] == ">" for each in rest):
             return None
-        return markdown.quotation(first, "".join(["\n\n" + markdown.plain(each) for each in rest]))
+        block = markdown.quotation(first, "".join(["\n\n" + markdown.plain(each) for each in rest]))
+        return None if block.kind == "text" else block
     if _PARAGRAPH.fullmatch(chunk):
         return markdown.paragraph(chunk)
     if found := _HEADING.fullmatch(chunk):

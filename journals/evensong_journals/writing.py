@@ -43,6 +43,7 @@ _CONTROL = (
 
 
 def render_front(front: FrontMatter) -> str:
+    time = f"time: {quoted(front.time)}\n" if front.time else ""
     return (
         "---\n"
         f"evensong: {FORMAT}\n"
@@ -51,6 +52,7 @@ def render_front(front: FrontMatter) -> str:
         f"game: {quoted(front.game)}\n"
         f"character: {quoted(front.character)}\n"
         f"date: {front.date.isoformat()}\n"
+        f"{time}"
         f"tags: [{', '.join(map(quoted, front.tags))}]\n"
         "---\n"
     )
@@ -58,13 +60,13 @@ def render_front(front: FrontMatter) -> str:
 
 def render_block(block: Block) -> str:
     """It starts with a blank line, which parts it from whatever came before."""
-    title = _escaped(printable(block.title).replace("\n", " ").strip())
+    title = escaped(printable(block.title).replace("\n", " ").strip())
     text = printable(block.text).strip("\n")
     if block.kind in HEADINGS:
         # A heading drops the hashes at its end.
         title = title[:-1] + "\\#" if title.endswith("#") and title != "\\#" else title
         return f"\n{HEADINGS[block.kind]} {title}".rstrip(" ") + "\n"
-    paragraphs = [_escaped(line) for line in text.split("\n")] if text else []
+    paragraphs = [escaped(line) for line in text.split("\n")] if text else []
     body = "\n".join(paragraphs)
     if block.kind in ("narration", "text"):
         mark = "*" if block.kind == "narration" else ""
@@ -95,7 +97,8 @@ def quoted(text: str) -> str:
     return re.sub("[\ufffe\uffff]|(?<=[%<])%", lambda char: f"\\u{ord(char[0]):04x}", written)
 
 
-def _escaped(line: str) -> str:
+def escaped(line: str) -> str:
+    """One line of plain text as Markdown."""
     line = re.sub(_MARKUP, r"\\\g<0>", line)
     line = re.sub(r"^([0-9]{1,9})([.)])(?=\s|$)", r"\1\\\2", line)
     # Markdown drops the space at either end of a line.
