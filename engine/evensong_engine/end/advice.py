@@ -1,0 +1,87 @@
+"""The sensible move at each question, which an empty answer takes. None of this is a rule."""
+
+from collections.abc import Sequence
+
+from evensong_engine.end.cards import is_number, rank
+from evensong_engine.end.conflict import NEEDED, Conflict, Effort
+from evensong_engine.end.journey import Journey
+from evensong_engine.end.odds import chance_after, pressing_wins
+from evensong_engine.end.wizard import Wizard
+
+LONG_UNFACED = 3
+
+_SUITED = {
+    "study": "2S 3S JS 6D 9D 10D 7C 5H 9H",
+    "talking": "6S 2D 4D 5D 2C 5C 6C 9C 10C 2H 8H 10H JH",
+    "physical": "9S 10S 3D 7D 4C 8C 4H 6H",
+    "fighting": "4S 5S 7S 8S 8D JD 3C JC 3H 7H",
+}
+
+
+def opening_arena(scene: str, card: str = "") -> str:
+    """The Arena that suits the foe."""
+    if scene == "road":
+        return next(arena for arena, foes in _SUITED.items() if card in foes.split())
+    return "study" if scene == "ritual" else "talking"
+
+
+def effort(conflict: Conflict, efforts: Sequence[Effort]) -> Effort:
+    """The best chance. Among equals, a Stat, which costs nothing, and then the biggest die.
+
+    Murder is left to the player: each of its Stats can be had through another Arena.
+    """
+
+    def worth(each: Effort) -> tuple[object, ...]:
+        return (
+            each.target != "murder",
+            chance_after(conflict, each.dice),
+            each.beat == "escalate",
+            each.dice[0].sides,
+            each.beat == "untap",
+        )
+
+    return max(efforts, key=worth)
+
+
+def beat(conflict: Conflict, efforts: Sequence[Effort]) -> str:
+    """Press whenever he may: a counter spent now cannot take a better die rolled later."""
+    if conflict.total >= NEEDED:
+        return "press"
+    return "yield" if _hopeless(conflict, efforts) else effort(conflict, efforts).beat
+
+
+def _hopeless(conflict: Conflict, efforts: Sequence[Effort]) -> bool:
+    """Only d4s are left, if anything is, and they would not do even if all showed 4."""
+    left = tuple(die.sides for each in efforts for die in each.dice)
+    return set(left) <= {4} and not pressing_wins(conflict.faces + left, conflict.counters)
+
+
+def setting(journey: Journey, cards: Sequence[str]) -> str:
+    """Graystead once it can be reached. Until then the lowest card, saving the high ones."""
+    reaching = [card for card in cards if rank(card) >= journey.distance]
+    return min(reaching or cards, key=rank)
+
+
+def discards(hand: Sequence[str], count: int) -> list[str]:
+    return sorted(hand, key=lambda card: (not is_number(card), rank(card)))[:count]
+
+
+def between(journey: Journey) -> str:
+    unfaced = journey.turn - journey.last_faced >= LONG_UNFACED
+    return "refresh" if journey.grief_has_risen or unfaced else "travel"
+
+
+def regret_to_tend(wizard: Wizard) -> str:
+    """One that can still ease Grief, faced least, and of each kind in turn."""
+    return min(wizard.regrets, key=lambda each: (each.reconciled, each.times_faced, each.id[-1])).id
+
+
+def fallout(wizard: Wizard, sort: str) -> str:
+    """A new Aspect, unless a gift would only lengthen a list that has two such already."""
+    gifts = sum(aspect.kind == "plain" and aspect.sides > 4 for aspect in wizard.aspects)
+    return "step" if sort == "gift" and gifts >= 4 else "new"
+
+
+def trait(wizard: Wizard, traits: Sequence[str], steps: int) -> str:
+    """Up, the weakest Stat, since Stats are never tapped. Down, the smallest Aspect."""
+    return min(traits, key=lambda each: ((each in wizard.stats) == (steps < 0), wizard.sides(each)))
