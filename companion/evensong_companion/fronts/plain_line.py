@@ -76,4 +76,4 @@ class PlainLine:
         used = columns(tail)
         blank = " " * max(self._painted - used, 0)
         self._painted = used
-        write(move + tail + blank + "\b" * (used + len(blank)))
+        write((move + tail + blank).replace("\t", " ") + "\b" * (used + len(blank)))

@@ -15,12 +15,14 @@ Run: TypeAlias = tuple[str, str]
 Row: TypeAlias = list[Run]
 
 PROMPT = "> "
+MEASURE = 88
+"""The most columns that the full REPL gives to prose. Longer rows are hard to follow."""
 _STANDS_APART = ("heading", "verse", "story", "speech", "player", "question")
 
 
 def printable(text: str) -> str:
     """Text less its control characters, with the space around it kept."""
-    return cleaned(f"·{text}·")[1:-1].replace("\t", " ")
+    return cleaned(f"·{text}·")[1:-1]
 
 
 @dataclass
@@ -61,7 +63,7 @@ class Typesetter:
 
         A line too long for one row keeps its own indent, and hangs by `hang` columns more.
         """
-        runs = [(role, printable(text)) for role, text in runs]
+        runs = [(role, printable(text).replace("\t", " ")) for role, text in runs]
         roles = [role for role, text in runs for _ in text]
         room = max(min(self.window or 10**9, self.measure or 10**9) - columns(lead[1]), 8)
         offset = 0
@@ -92,7 +94,8 @@ class Typesetter:
     def _line(self, line: Line) -> Iterator[Row]:
         drawn = printable(line.drawn).split("\n") if self.decorated and line.drawn else []
         if drawn and max(map(columns, drawn)) <= (self.window or 0):
-            yield from ([(line.style, row)] for row in drawn)
+            for row in drawn:
+                yield [(line.style, row)]
             return
         runs = _marked(line)
         indent = "  " if self.window and self.window < 60 else "    "

@@ -37,6 +37,12 @@ def fitting(text: str, start: int, room: int) -> int:
     return len(text)
 
 
+def clipped(text: str, room: int) -> str:
+    if columns(text) <= room:
+        return text
+    return text[: fitting(text, 0, room - 1)] + "…" if room > 0 else ""
+
+
 @lru_cache(maxsize=4096)
 def _columns(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf") or "\u1160" <= character <= "\u11ff":

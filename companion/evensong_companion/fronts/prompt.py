@@ -1,0 +1,177 @@
+"""The full REPL's prompt: what is being typed, its completions, and the status line beneath."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Dimension, FormattedTextControl, HSplit, Window
+
+from evensong_companion.fronts import Backdrop
+from evensong_companion.fronts.keyboard import Keyboard
+from evensong_companion.fronts.palette import style
+from evensong_companion.fronts.passage import PassageControl
+from evensong_companion.fronts.screen import window
+from evensong_companion.fronts.typesetting import MEASURE, printable
+from evensong_companion.fronts.wrapping import clipped, columns
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Question
+
+_MENU_ROWS = 6
+
+
+class Prompt(Completer):
+    """One application serves every question, since building it costs more than running it."""
+
+    def __init__(self, keyboard: Keyboard, book: Book) -> None:
+        self._keyboard = keyboard
+        self._book = book
+        self._question: Question | None = None
+        self._backdrop = Backdrop()
+        self._buffer: Buffer = Buffer(
+            completer=self, complete_while_typing=Condition(lambda: self._buffer.text[:1] == "/")
+        )
+        self._passage = PassageControl(self._buffer, MEASURE)
+        body = HSplit(
+            [
+                Window(self._passage, dont_extend_height=True, height=self._passage_height),
+                Window(FormattedTextControl(self._beneath), dont_extend_height=True),
+            ]
+        )
+        self._application = keyboard.application(body, self._bindings())
+
+    @property
+    def typed(self) -> str:
+        return self._buffer.text
+
+    def read(self, question: Question | None, backdrop: Backdrop, start: Callable[[], None]) -> str:
+        """One answer. With no question, many lines up to a lone full stop."""
+        self._question, self._backdrop = question, backdrop
+        self._buffer.reset(Document(printable(backdrop.draft)))
+        return self._keyboard.run(self._application, start)
+
+    def remember(self, answer: str) -> None:
+        self._buffer.history.append_string(answer)
+
+    def soon(self, act: Callable[[], None]) -> None:
+        """Do this between keys, if the prompt is still open by then. Any thread may call it."""
+        if loop := self._application.loop:
+            with suppress(RuntimeError):  # The loop has just closed.
+                loop.call_soon_threadsafe(lambda: None if self._closing() else act())
+
+    def stand_aside(self) -> None:
+        """Clear the way for something to be written. The prompt comes back beneath it."""
+        self._application.renderer.erase(leave_alternate_screen=False)
+        self._application.invalidate()
+
+    def stop(self, cause: type[Exception]) -> None:
+        self._application.exit(exception=cause)
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor
+        if typed.startswith("/"):
+            offered = {f"/{name}": help for name, help in self._backdrop.commands.items()}
+        elif self._question:
+            typed = typed.rpartition(",")[2].lstrip() if self._question.kind == "picks" else typed
+            offered = {o.label: o.note or o.detail for o in self._question.options}
+        else:
+            return
+        for name, help in offered.items():
+            if name.casefold().startswith(typed.casefold()):
+                yield Completion(printable(name), -len(typed), display_meta=printable(help))
+
+    def _closing(self) -> bool:
+        return self._application.is_done or not self._application.is_running
+
+    def _passage_height(self) -> Dimension:
+        return Dimension(min=1, max=max(window().lines - _MENU_ROWS, 1))
+
+    def _beneath(self) -> StyleAndTextTuples:
+        room = window().columns - 1
+        if menu := self._menu(room):
+            return menu
+        writing = self._question and self._question.passage and self.typed[:1] not in ("", "/")
+        tip = "  " + self._book.say("front.new_line") if writing else ""
+        parts = [" ".join(printable(part).split()) for part in self._backdrop.status]
+        while len(parts) > 1 and columns(" · ".join(parts)) > room:
+            parts.pop()
+        rows = [tip, " · ".join(parts)] if parts else [tip]
+        return [(style("hint"), "\n".join(clipped(row, room) for row in rows))]
+
+    def _menu(self, room: int) -> StyleAndTextTuples:
+        state = self._buffer.complete_state
+        if not state or not state.completions:
+            return []
+        width = max(columns(each.text) for each in state.completions)
+        first = max((state.complete_index or 0) - _MENU_ROWS + 2, 0)
+        shown = state.completions[first : first + _MENU_ROWS - 1]
+        menu: StyleAndTextTuples = []
+        for each in shown:
+            look = style("chosen" if each is state.current_completion else "label")
+            name = clipped(each.text + " " * (width - columns(each.text)), room - 2)
+            help = clipped("  " + " ".join(each.display_meta_text.split()), room - 2 - width)
+            menu += [("", "  "), (look, name), (style("hint"), help + "\n")]
+        more = len(state.completions) - first - len(shown)
+        tip = self._book.say("front.more_completions", count=more) if more else ""
+        return [*menu, (style("hint"), clipped(f"  {tip}", room))]
+
+    def _bindings(self) -> KeyBindings:
+        bindings, buffer = KeyBindings(), self._buffer
+
+        @bindings.add("enter")
+        def send(event: KeyPressEvent) -> None:
+            written, _, last = buffer.text.rstrip().rpartition("\n")
+            if self._question:
+                event.app.exit(result=buffer.text)
+            elif last.strip() == ".":
+                event.app.exit(result=written)
+            else:
+                buffer.insert_text("\n")
+
+        @bindings.add("escape", "enter")
+        @bindings.add("c-j")
+        def new_line(event: KeyPressEvent) -> None:
+            if buffer.text and self._question and self._question.passage:
+                buffer.insert_text("\n")
+            else:
+                send(event)
+
+        @bindings.add("<bracketed-paste>")
+        def paste(event: KeyPressEvent) -> None:
+            buffer.insert_text(printable(event.data))
+
+        @bindings.add("c-d")
+        def end_of_input(event: KeyPressEvent) -> None:
+            if self._question:
+                event.app.exit(exception=EOFError)
+            else:
+                event.app.exit(result=buffer.text)
+
+        @bindings.add("up")
+        @bindings.add("down")
+        def up_or_down(event: KeyPressEvent) -> None:
+            up = event.key_sequence[0].key == "up"
+            # One Up too many in a passage must not swap it for an old answer.
+            recalling = not buffer.text or buffer.text in buffer.history.get_strings()
+            if buffer.complete_state:
+                (buffer.complete_previous if up else buffer.complete_next)()
+            elif recalling:
+                (buffer.history_backward if up else buffer.history_forward)()
+            else:
+                self._passage.move(-1 if up else 1)
+
+        @bindings.add("tab")
+        def complete(event: KeyPressEvent) -> None:
+            if buffer.complete_state:
+                buffer.complete_next()
+            else:
+                buffer.start_completion(select_first=True)
+
+        bindings.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))
+        asked = Condition(lambda: self._question is not None)
+        bindings.add("c-t", filter=asked)(lambda event: event.app.exit(result="/dictate"))
+        return bindings

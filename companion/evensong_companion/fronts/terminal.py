@@ -1,0 +1,144 @@
+"""The full REPL: a transcript that scrolls like any other, with a prompt and status line below."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from threading import RLock
+from typing import TYPE_CHECKING
+
+from evensong_companion.fronts import Backdrop, Front, Interrupted
+from evensong_companion.fronts.palette import painted
+from evensong_companion.fronts.screen import window, write
+from evensong_companion.fronts.typesetting import MEASURE, Row, Typesetter
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Line, Question
+
+if TYPE_CHECKING:
+    from evensong_companion.fronts.keyboard import Keyboard
+    from evensong_companion.fronts.prompt import Prompt
+
+
+class TerminalFront(Front):
+    interactive = True
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._type = Typesetter(book, decorated=True, measure=MEASURE)
+        self._lock = RLock()
+        self._open: Prompt | None = None
+        """The prompt, while it is on the screen."""
+        self._waiting: deque[Line] = deque()
+        self._interrupted = False
+        self._unsent = ""
+        self._asked: Question | None = None
+        if sys.platform == "win32":
+            os.system("")  # This leaves an older console able to read escape sequences.
+
+    # prompt-toolkit takes longer to load than all the rest, so the first words do not wait for it.
+
+    @cached_property
+    def _keyboard(self) -> "Keyboard":
+        from evensong_companion.fronts.keyboard import Keyboard
+
+        return Keyboard(lambda: self.on_key())
+
+    @cached_property
+    def _prompt(self) -> "Prompt":
+        from evensong_companion.fronts.prompt import Prompt
+
+        return Prompt(self._keyboard, self._book)
+
+    def tell(self, lines: Sequence[Line]) -> None:
+        with self._lock:
+            if self._open:
+                self._waiting += lines
+                self._open.soon(self._attend)
+            else:
+                self._show(self._type.lines(lines))
+
+    def pose(self, question: Question, backdrop: Backdrop) -> None:
+        still_in_view = self._type.last == "error" and question == self._asked
+        self._asked = question
+        self._show(self._type.question(question, with_options=not still_in_view))
+
+    def read(self, question: Question, backdrop: Backdrop) -> str:
+        return self._read(question, backdrop)
+
+    def read_passage(self, backdrop: Backdrop) -> str:
+        return self._read(None, backdrop)
+
+    def browse(self, lines: Sequence[Line]) -> None:
+        self._fit()
+        rows = list(self._type.lines(lines))
+        shown, wish = 0, "page"
+        while wish != "stop":
+            count = {"page": max(window().lines - 2, 1), "row": 1, "rest": len(rows)}[wish]
+            self._show(rows[shown : shown + count])
+            shown += count
+            if shown >= len(rows):
+                return
+            from evensong_companion.fronts.pager import wait_for_more
+
+            invitation = self._book.say("front.more", percent=100 * shown // len(rows))
+            wish = wait_for_more(self._keyboard, invitation)
+
+    def interrupt(self) -> None:
+        with self._lock:
+            self._interrupted = True
+            if self._open:
+                self._open.soon(self._attend)
+
+    def unsent(self) -> str:
+        return self._unsent
+
+    def _read(self, question: Question | None, backdrop: Backdrop) -> str:
+        self._unsent = backdrop.draft
+        prompt = self._prompt
+        with self._lock:
+            self._open = prompt
+            write("\r\x1b[K")  # Keys typed ahead may have been echoed here.
+        answer = None
+        try:
+            answer = prompt.read(question, backdrop, lambda: prompt.soon(self._attend))
+        finally:
+            sent = answer is not None and (question is None or answer == prompt.typed)
+            self._unsent = "" if sent else prompt.typed
+            with self._lock:
+                self._open = None
+                if answer is not None:
+                    self._echo(answer, prompt)
+                self._show_waiting()
+        return answer
+
+    def _echo(self, answer: str, prompt: "Prompt") -> None:
+        if self._asked and self._asked.private and answer.strip():
+            self._show(self._type.answer(self._book.say("front.private"), "hint"))
+            return
+        self._show(self._type.answer(answer.strip()))
+        if answer.strip():
+            prompt.remember(answer)
+
+    def _attend(self) -> None:
+        """See to what other threads have asked for while the prompt is open."""
+        with self._lock:
+            if self._open and self._waiting:
+                self._open.stand_aside()
+                self._show_waiting()
+            if self._open and self._interrupted:
+                self._interrupted = False
+                self._open.stop(Interrupted)
+
+    def _show_waiting(self) -> None:
+        lines, self._waiting = self._waiting, deque()
+        self._show(self._type.lines(lines))
+
+    def _show(self, rows: Iterable[Row]) -> None:
+        with self._lock:
+            self._fit()
+            if text := "".join(painted(row) + "\n" for row in rows):
+                write(text)
+
+    def _fit(self) -> None:
+        self._type.window = window().columns - 1
