@@ -14,7 +14,7 @@ import pyte
 
 from tests.support import COMMAND
 
-PATIENCE = 60
+PATIENCE = int(os.environ.get("EVENSONG_TEST_PATIENCE", "60"))
 """Seconds before a wait fails. It is long because a busy machine must not fail a test."""
 
 
@@ -121,6 +121,11 @@ class Terminal:
             waiting = not self._ended and time.monotonic() < deadline
             assert waiting, f"gave up waiting for {what}:\n{self.transcript[-4000:]}"
             self._take_in(0.05)
+
+    def linger(self, seconds):
+        """Let time pass, as between two keys that a person presses."""
+        until = time.monotonic() + seconds
+        self.wait_until(lambda: time.monotonic() > until)
 
     def wait_for_exit(self):
         """The exit status."""

@@ -1,10 +1,10 @@
 """The full REPL's prompt: what is being typed, its completions, and the status line beneath."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.buffer import Buffer, CompletionState
+from prompt_toolkit.completion import Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -24,7 +24,7 @@ from evensong_prompts.lines import Question
 _MENU_ROWS = 6
 
 
-class Prompt(Completer):
+class Prompt:
     """One application serves every question, since building it costs more than running it."""
 
     def __init__(self, keyboard: Keyboard, book: Book) -> None:
@@ -32,9 +32,7 @@ class Prompt(Completer):
         self._book = book
         self._question: Question | None = None
         self._backdrop = Backdrop()
-        self._buffer: Buffer = Buffer(
-            completer=self, complete_while_typing=Condition(lambda: self._buffer.text[:1] == "/")
-        )
+        self._buffer = Buffer()
         self._passage = PassageControl(self._buffer, MEASURE)
         body = HSplit(
             [
@@ -71,18 +69,33 @@ class Prompt(Completer):
     def stop(self, cause: type[Exception]) -> None:
         self._application.exit(exception=cause)
 
-    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
-        typed = document.text_before_cursor
+    def _completions(self) -> CompletionState:
+        """Worked out on the spot: a Completer runs in the background, and a quick Tab is lost."""
+        if self._buffer.complete_state:
+            return self._buffer.complete_state
+        typed = self._buffer.document.text_before_cursor
+        offered: dict[str, str] = {}
         if typed.startswith("/"):
             offered = {f"/{name}": help for name, help in self._backdrop.commands.items()}
         elif self._question:
             typed = typed.rpartition(",")[2].lstrip() if self._question.kind == "picks" else typed
             offered = {o.label: o.note or o.detail for o in self._question.options}
-        else:
-            return
-        for name, help in offered.items():
-            if name.casefold().startswith(typed.casefold()):
-                yield Completion(printable(name), -len(typed), display_meta=printable(help))
+        start = typed.casefold()
+        fitting = [
+            Completion(printable(name), -len(typed), display_meta=printable(help))
+            for name, help in offered.items()
+            if name.casefold().startswith(start)
+        ]
+        return CompletionState(self._buffer.document, fitting)
+
+    def _complete(self, *, backwards: bool) -> None:
+        if (state := self._completions()).completions:
+            self._buffer.complete_state = state
+            (self._buffer.complete_previous if backwards else self._buffer.complete_next)()
+
+    def _menu_open(self) -> bool:
+        wanted = self._buffer.complete_state or self.typed.startswith("/")
+        return bool(wanted and self._completions().completions)
 
     def _closing(self) -> bool:
         return self._application.is_done or not self._application.is_running
@@ -92,8 +105,8 @@ class Prompt(Completer):
 
     def _beneath(self) -> StyleAndTextTuples:
         room = window().columns - 1
-        if menu := self._menu(room):
-            return menu
+        if self._menu_open():
+            return self._menu(room)
         writing = self._question and self._question.passage and self.typed[:1] not in ("", "/")
         tip = "  " + self._book.say("front.new_line") if writing else ""
         parts = [" ".join(printable(part).split()) for part in self._backdrop.status]
@@ -103,9 +116,7 @@ class Prompt(Completer):
         return [(style("hint"), "\n".join(clipped(row, room) for row in rows))]
 
     def _menu(self, room: int) -> StyleAndTextTuples:
-        state = self._buffer.complete_state
-        if not state or not state.completions:
-            return []
+        state = self._completions()
         width = max(columns(each.text) for each in state.completions)
         first = max((state.complete_index or 0) - _MENU_ROWS + 2, 0)
         shown = state.completions[first : first + _MENU_ROWS - 1]
@@ -157,20 +168,15 @@ class Prompt(Completer):
             up = event.key_sequence[0].key == "up"
             # One Up too many in a passage must not swap it for an old answer.
             recalling = not buffer.text or buffer.text in buffer.history.get_strings()
-            if buffer.complete_state:
-                (buffer.complete_previous if up else buffer.complete_next)()
-            elif recalling:
+            if recalling and not buffer.complete_state:
                 (buffer.history_backward if up else buffer.history_forward)()
+            elif self._menu_open():
+                self._complete(backwards=up)
             else:
                 self._passage.move(-1 if up else 1)
 
-        @bindings.add("tab")
-        def complete(event: KeyPressEvent) -> None:
-            if buffer.complete_state:
-                buffer.complete_next()
-            else:
-                buffer.start_completion(select_first=True)
-
+        bindings.add("tab")(lambda event: self._complete(backwards=False))
+        bindings.add("s-tab")(lambda event: self._complete(backwards=True))
         bindings.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))
         asked = Condition(lambda: self._question is not None)
         bindings.add("c-t", filter=asked)(lambda event: event.app.exit(result="/dictate"))
