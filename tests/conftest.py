@@ -5,6 +5,9 @@ from hypothesis import settings
 
 from tests.support import Evensong
 
+# ONNX Runtime, which Piper and Whisper use, otherwise reports to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,0 +1,1 @@
+"""The rules of The Night, the Wilderness, and the Power."""
