@@ -28,6 +28,19 @@ class Book:
         self._packs = packs
         self._collections: dict[str, dict[str, Entry]] = {}
 
+    def over(self, pack: Pack) -> "Book":
+        """This book, with a pack beneath the others to supply what they no longer hold."""
+        return Book([pack, *self._packs]) if pack else self
+
+    def added(self, game: str) -> Pack:
+        """The entries that other packs add to a game's collections."""
+        added: dict[str, dict[str, Entry]] = {}
+        for pack in self._packs:
+            for collection, entries in pack.items():
+                if collection.startswith(f"{game}."):
+                    added.setdefault(collection, {}).update(entries)
+        return added
+
     def template(self, key: str, turn: int = 0) -> str:
         own = [pack["lines"][key] for pack in self._packs if key in pack.get("lines", ())]
         found = own[-1] if own else built_in_lines(key.partition(".")[0])[key]

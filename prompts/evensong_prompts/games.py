@@ -16,4 +16,5 @@ def teller_of(game: str) -> type[Teller]:
 def shapes() -> dict[str, Shape]:
     """Every collection that a pack may add to."""
     modules = [import_module(f"evensong_prompts.{game}.shapes") for game in GAMES]
+    modules.append(import_module("evensong_prompts.oracle"))
     return {name: shape for module in modules for name, shape in module.SHAPES.items()}

@@ -9,7 +9,7 @@ from evensong_prompts.book import Entry
 @dataclass(frozen=True)
 class Field:
     kind: type = str
-    """str, int, dict, or list for a list of texts."""
+    """str, dict for names with whole numbers, or list for a list of texts."""
     blanks: tuple[str, ...] | None = ()
     """Blanks allowed besides the name and pronouns. None marks text that is not a template."""
     one_of: tuple[str, ...] = ()
@@ -23,6 +23,8 @@ class Shape:
     fields: Mapping[str, Field] = field(default_factory=dict)
     check: Callable[[Entry], object] | None = None
     """Raises Refusal if an entry with the right fields still breaks a rule of the game."""
+    ids_from: str = ""
+    """The collection whose ids these must be. A collection that names itself cannot be added to."""
 
 
 LITERAL = Field(blanks=None)

@@ -21,6 +21,8 @@ from evensong_prompts.template import PRONOUNS, fill
 
 T = TypeVar("T")
 
+_TIMES_HINTED = 3
+
 
 @dataclass(frozen=True)
 class Framing:
@@ -165,6 +167,8 @@ class Teller(ABC):
     ) -> Telling[str]:
         """Invite a passage and keep it in the page; with `asked`, the question before it."""
         hint = self.vary("play.passage_hint")
+        if self.memory["said"]["play.passage_hint"] >= _TIMES_HINTED:
+            hint = ""
         question = Question(id, "text", text, hint=hint, passage=True, veils=True)
         passage: str = yield from self.ask(question)
         if passage and asked:

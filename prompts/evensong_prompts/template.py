@@ -6,7 +6,8 @@
     {count:die|dice}   a word that agrees with a number
     {{ and }}          literal braces
 
-What goes into a blank is never read as a template, so a player's braces stay braces.
+What goes into a blank is never read as a template, so a player's braces stay braces. In
+`“{promise}”.` the last full stop is left out if the quoted words end in a stop of their own.
 """
 
 import re
@@ -23,9 +24,10 @@ PRONOUNS: dict[str, dict[str, str]] = {
 }
 CHARACTER_BLANKS = frozenset({"name", *_WORDS})
 
+_STOPS = tuple(".!?…。！？")
 _TOKEN = re.compile(
     r"\{\{|\}\}"
-    r"|\{(?P<blank>[A-Za-z][a-z_]*)\}"
+    r"|\{(?P<blank>[A-Za-z][a-z_]*)\}(?P<stop>”\.)?"
     r"|\{(?:(?P<count>[a-z_]+):)?(?P<one>[^{}|:]*)\|(?P<many>[^{}|]*)\}"
     r"|(?P<stray>\{[^{}]{0,30}\}?|\})"
 )
@@ -38,6 +40,8 @@ def fill(template: str, facts: Mapping[str, object], pronouns: str = "they") -> 
         if blank := token["blank"]:
             key = blank.lower()
             text = str(facts[key] if key in facts else words[key])
+            if token["stop"]:
+                text += "”" if text.rstrip("\"'’”)").endswith(_STOPS) else "”."
             return text if blank == key else text[:1].upper() + text[1:]
         if token["one"] is not None:
             single = facts[token["count"]] == 1 if token["count"] else pronouns != "they"

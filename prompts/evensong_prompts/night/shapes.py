@@ -1,5 +1,6 @@
 """The collections of The Night."""
 
+from evensong_engine.night.heroine import shared_out
 from evensong_prompts.shapes import LITERAL, PROSE, Field, Shape, id_in, one_of, prose
 
 _OPTIONAL = Field(blanks=None, optional=True)
@@ -40,7 +41,8 @@ SHAPES = {
             "price": _QUOTING,
             "grants": _QUOTING,
             "denies": _QUOTING,
-        }
+        },
+        ids_from="night.cards",
     ),
     "night.offers": Shape(
         {"title": PROSE, "scene": _AFTER_FAILING, "broken": _AFTER_FAILING, "kept": _AFTER_FAILING}
@@ -54,6 +56,7 @@ SHAPES = {
             "desire": LITERAL,
             "promise": LITERAL,
             "humours": Field(dict),
-        }
+        },
+        lambda heroine: shared_out(heroine["humours"]),
     ),
 }

@@ -1,0 +1,85 @@
+"""The Promise Scene: the offer, or the cost once she is forsworn, and the roll to hold on."""
+
+from dataclasses import replace
+
+from evensong_engine.steps import Ask, Event
+from evensong_prompts.lines import Line, Option, Question, Telling
+from evensong_prompts.night.sheet import tally
+from evensong_prompts.night.table import Table
+from evensong_prompts.teller import Framing
+
+
+def offer(table: Table, ask: Ask) -> Telling[str]:
+    yield from _frame(table, "offer")
+    yield from table.teach("night.teach.promise")
+    stakes = "power" if table.state.scene == "power-1" else "road"
+    options = [
+        Option(id, table.say(f"night.{id}.label"), detail=table.say(f"night.{id}.{stakes}"))
+        for id in ask.options
+    ]
+    question = table.choice(ask.id, table.to_player(table.say(ask.id)), options, ask.default)
+    answer: str = yield from table.ask(replace(question, rules=("N8", "N9")))
+    if answer == "keep":
+        yield table.narrate("night.kept", _worded(table, "kept"))
+    return answer
+
+
+def forsworn(table: Table, event: Event) -> Telling[None]:
+    yield table.narrate("night.broken", _worded(table, "broken"))
+    text = table.say(event.id)
+    yield Line(event.id, text, "result", rules=("N8",))
+    yield Line(event.id, text, "page", table.say("night.folded.forsworn"), "mechanics")
+    yield from table.player_tells("night.breaking", table.say("night.breaking"), asked=True)
+
+
+def cost(table: Table, _: Event) -> Telling[None]:
+    yield from _frame(table, "cost")
+    yield from table.teach("night.teach.cost")
+    yield from table.player_tells("night.paying", _worded(table, "question"), asked=True)
+
+
+def held(table: Table, event: Event) -> Telling[None]:
+    outcome = event.facts["outcome"]
+    faces = table.say("night.hold_faces", **event.facts)
+    rules = ("N9", "N10") if table.heroine.forsworn else ("N9",)
+    place = "power" if table.state.scene == "power-1" else "road"
+    text = table.vary(f"night.held.{place}.{outcome}")
+    yield Line(event.id, text, "result", "", "narration", event.facts, rules, faces)
+    title = table.say(f"night.folded.{outcome}")
+    yield Line(event.id, f"{faces}\n{tally(table)}", "page", title, "mechanics")
+    if outcome == "through" and place == "road":
+        yield from table.player_tells("night.way_through", table.say("night.way_through"))
+
+
+def change(table: Table, ask: Ask) -> Telling[str]:
+    text = table.to_player(table.vary(ask.id))
+    hint = table.say("night.unwritten_hint")
+    question = Question(ask.id, "text", text, hint=hint, rules=("N9",), passage=True)
+    words: str = yield from table.ask(question)
+    yield Line(ask.id, words, "page", table.say("page.change"), "change")
+    return words
+
+
+def _frame(table: Table, kind: str) -> Telling[None]:
+    plain = table.plain(kind)
+    table.temptation = Framing(plain)
+    table.backdrop = []
+    if framed := (yield from table.gm_tells(f"night.gm.{kind}")):
+        yield from table.set_scene(_heading(table))
+        yield framed
+        table.backdrop.append(replace(framed, style="player"))
+        return
+    among = table.book.where(f"night.{kind}s")
+    table.temptation = yield from table.deal(f"night.{kind}s", among, plain)
+    scene = table.frame(f"night.{kind}", table.temptation, _worded(table, "scene"))
+    yield from table.set_scene(_heading(table), scene)
+
+
+def _heading(table: Table) -> Line:
+    return Line("night.heading", _worded(table, "title"), "heading", keep="scene")
+
+
+def _worded(table: Table, field: str) -> str:
+    failed = table.situation.entry
+    facts = {each: table.fill(failed[each]) for each in ("setback", "gain")}
+    return table.fill(table.temptation.entry[field], **facts, **table.quotes)

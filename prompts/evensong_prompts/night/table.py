@@ -1,0 +1,67 @@
+"""What lies on the table in a scene of The Night, and who speaks at it."""
+
+from evensong_engine.night.heroine import Heroine, Night
+from evensong_engine.steps import Facts
+from evensong_prompts.book import Entry, built_in_lines
+from evensong_prompts.lines import Line, Question, Style, Telling
+from evensong_prompts.teller import Framing, Teller
+
+
+class Table(Teller):
+    state: Night
+    situation: Framing
+    temptation: Framing
+    """The offer or the cost in a Promise Scene."""
+    power: Entry | None
+    backdrop: list[Line]
+    """The lines that set the open scene, said again when a story resumes."""
+    gm_leads: bool
+    """A human GM framed this scene, so the companion leaves the telling to them."""
+
+    def clear(self) -> None:
+        self.power = None
+        self.backdrop = []
+        self.gm_leads = False
+
+    @property
+    def heroine(self) -> Heroine:
+        return self.state.heroine
+
+    @property
+    def two_play(self) -> bool:
+        return bool(self.options.get("gm") == "human")
+
+    @property
+    def quotes(self) -> Facts:
+        return {"desire": self.heroine.desire, "promise": self.heroine.promise}
+
+    def plain(self, kind: str) -> Entry:
+        """An entry that suits any scene, made from the lines `night.plain.<kind>.<field>`."""
+        prefix = f"night.plain.{kind}."
+        keys = [key for key in built_in_lines("night") if key.startswith(prefix)]
+        return {key.removeprefix(prefix): self.book.template(key) for key in keys}
+
+    def narrate(self, id: str, text: str, style: Style = "story", title: str = "") -> Line:
+        return Line(id, text, style, title, "speech" if style == "speech" else "narration")
+
+    def set_scene(self, *lines: Line) -> Telling[None]:
+        self.backdrop += lines
+        yield from lines
+
+    def to_player(self, text: str) -> str:
+        """With two at the table, every question says whose turn it is."""
+        return self.say("night.to_player", question=text) if self.two_play else text
+
+    def player_tells(self, id: str, text: str, *, asked: bool = False) -> Telling[str]:
+        if not self.two_play:
+            return (yield from self.invite(id, text, asked=asked))
+        title = self.say("page.player")
+        return (yield from self.invite(id, self.to_player(text), keep="said", title=title))
+
+    def gm_tells(self, id: str) -> Telling[Line | None]:
+        """What a human GM says here. If they pass, or there is none, the companion speaks."""
+        if not self.two_play:
+            return None
+        text, hint = self.say(id, **self.quotes), self.say("night.gm.hint")
+        words = yield from self.ask(Question(id, "text", text, hint=hint, passage=True, veils=True))
+        return Line(id, words, "page", self.say("page.gm"), "said") if words else None
