@@ -1,0 +1,1 @@
+"""Saves: the truth for playing, and the pages that are kept in step with them."""

@@ -1,0 +1,73 @@
+"""The Markdown that a save calls for, session by session."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from evensong_engine.steps import Facts
+from evensong_journals.page import Block, FrontMatter
+from evensong_journals.saves.records import Sitting, Turn
+from evensong_journals.saves.save import Save
+from evensong_journals.writing import render_block, render_front
+
+
+class Drafter:
+    def __init__(self, save: Save, title: Callable[[str], str]) -> None:
+        """`title` words a page's title, given the character's name."""
+        self._save = save
+        self._title = title
+        self._rendered: dict[int, tuple[Turn, bytes]] = {}
+
+    def end(self, sitting: Sitting) -> int:
+        """The number of the first turn after a sitting."""
+        later = (
+            each.first for each in self._save.sittings.values() if each.session > sitting.session
+        )
+        return min(later, default=len(self._save.turns))
+
+    def character(self, sitting: Sitting, end: int) -> str:
+        """Whose page this is. Until someone has a name and has played, there is no page."""
+        return self._save.turns[end - 1].character if end > sitting.first else ""
+
+    def head(self, sitting: Sitting, character: str) -> bytes:
+        header = self._save.header
+        began, tags = datetime.fromisoformat(sitting.began), ("evensong", header.game)
+        day, time = began.date(), f"{began:%H:%M:%S}"
+        front = FrontMatter(header.story, sitting.session, header.game, character, day, tags, time)
+        title = render_block(Block("title", self._title(character)))
+        return (render_front(front) + title).encode() + rendered(sitting.opening)
+
+    def turns(self, start: int, end: int) -> bytes:
+        parts = []
+        for number, turn in enumerate(self._save.turns[start:end], start):
+            known = self._rendered.get(number)
+            if not known or known[0] is not turn:
+                known = self._rendered[number] = turn, rendered(turn.lines)
+            parts.append(known[1])
+        return b"".join(parts)
+
+    def free_name(self, folder: Path, sitting: Sitting) -> str:
+        """A name adds only letters and digits to a file's, and never chooses its folder."""
+        character = self.character(sitting, self.end(sitting))
+        words = "-".join(re.findall(r"[^\W_]+", character.lower()))[:40].strip("-")
+        try:
+            words.encode(sys.getfilesystemencoding())
+        except UnicodeError:
+            words = ""
+        stem = f"{sitting.began[:10]}-{words or self._save.header.game}"
+        endings = ("" if number == 1 else f"-{number}" for number in count(1))
+        names = (f"{stem}{ending}.md" for ending in endings)
+        return next(name for name in names if not (folder / name).exists())
+
+
+def rendered(lines: Iterable[Facts]) -> bytes:
+    return "".join(render_block(_block(line)) for line in lines if line.get("keep")).encode()
+
+
+def _block(line: Facts) -> Block:
+    if line["keep"] in ("part", "scene"):
+        return Block(line["keep"], line.get("title") or line["text"])
+    return Block(line["keep"], line.get("title", ""), line["text"])

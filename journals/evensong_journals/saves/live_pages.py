@@ -1,0 +1,195 @@
+"""Keeping a story's pages in step with its save, without ever writing over the player.
+
+A page of ours is always a first part of what the save calls for: it is cut back before a turn is
+undone, and added to after one is saved. So after any crash it can be caught up, and a page that
+is anything else has been edited. The player's text then stands, and play goes on after it.
+"""
+
+import errno
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+from evensong_journals.files import make_folder, private
+from evensong_journals.saves.drafting import Drafter, rendered
+from evensong_journals.saves.records import Sitting
+from evensong_journals.saves.save import Save
+
+
+class LivePages:
+    def __init__(
+        self,
+        save: Save,
+        folder: Path,
+        title: Callable[[str], str],
+        find: Callable[[int], Path | None],
+    ) -> None:
+        """`find` looks for a session's page when it is no longer where it was written."""
+        self.save = save
+        self.folder = folder
+        self.drafter = Drafter(save, title)
+        self.cut_back: set[Path] = set()
+        self._find = find
+        self._left: dict[int, bytes] = {}
+        """What each page held when we last left it."""
+        self._reached: dict[int, int] = {}
+        self._folder_seen = folder.is_dir()
+
+    @property
+    def current(self) -> Sitting:
+        return self.save.sittings[max(self.save.sittings)]
+
+    def catch_up(self, *, closing: bool = False) -> None:
+        """Write whatever the pages lack. Raises OSError if they cannot be written."""
+        for session in sorted(self.save.sittings):
+            if self.save.sittings[session].whole:
+                continue
+            try:
+                self._write(session, closing or session != self.current.session)
+            except OSError:
+                self._left.pop(session, None)
+                sitting = self.save.sittings[session]
+                if sitting.reached is None and session in self._reached:
+                    self.save.note(replace(sitting, reached=self._reached[session]))
+                raise
+        if self.current.session > session:
+            self.catch_up(closing=closing)
+
+    def edited_to(self, keep: int) -> int:
+        """How many turns are fixed in pages that the player edited, looking from turn `keep`."""
+        for sitting in self._from(keep):
+            self._look(sitting.session)
+        edits = (each.theirs["turns"] for each in self.save.sittings.values() if each.theirs)
+        return max(edits, default=0)
+
+    def cut(self, keep: int) -> None:
+        """Take all but the first `keep` turns out of the pages. Ask `edited_to` first."""
+        for sitting in self._from(keep):
+            if sitting.theirs and not sitting.theirs["size"]:
+                continue
+            found = self._look(sitting.session)
+            sitting = replace(self.save.sittings[sitting.session], closing=[], whole=False)
+            wanted = self._wanted(sitting, found, max(keep, sitting.first))
+            self.save.note(sitting)
+            if sitting.file and len(found) > len(wanted):
+                path = self.folder / sitting.file
+                self.cut_back.add(path)
+                if wanted:
+                    os.truncate(path, len(wanted))
+                else:
+                    path.unlink()
+                    self.save.note(replace(sitting, file=""))
+                self._left[sitting.session] = wanted
+                self._reached[sitting.session] = max(keep, sitting.first)
+
+    def _from(self, turn: int) -> list[Sitting]:
+        sittings = list(self.save.sittings.values())
+        return [s for s in sittings if self.drafter.end(s) > turn or s.first >= turn]
+
+    def _write(self, session: int, last_time: bool) -> None:
+        found = self._look(session)
+        sitting = self.save.sittings[session]
+        if sitting.whole:
+            return None
+        end = self.drafter.end(sitting)
+        wanted = self._wanted(sitting, found, end)
+        if len(wanted) > len(found):
+            if not sitting.file:
+                self._require_folder()
+                name = self.drafter.free_name(make_folder(self.folder), sitting)
+                self._folder_seen = True
+                self.save.note(sitting := replace(sitting, file=name))
+            try:
+                self._add(self.folder / sitting.file, wanted[len(found) :], not found, last_time)
+            except FileExistsError:  # Another story took the name in the same instant.
+                self.save.note(replace(sitting, file=""))
+                return self._write(session, last_time)
+        self._left[session], self._reached[session] = wanted, end
+        self.save.note(replace(sitting, reached=None, whole=last_time))
+        return None
+
+    def _add(self, path: Path, text: bytes, new: bool, to_disk: bool) -> None:
+        empty = new and path.exists() and not path.stat().st_size
+        with open(path, "xb" if new and not empty else "ab", opener=private) as file:
+            file.write(text)
+            if to_disk:
+                file.flush()
+                os.fsync(file.fileno())
+
+    def _wanted(self, sitting: Sitting, found: bytes, end: int) -> bytes:
+        if sitting.theirs:
+            theirs = found[: sitting.theirs["size"]]
+            ours = self.drafter.turns(sitting.theirs["turns"], end) + rendered(sitting.closing)
+            if ours and not theirs.endswith(b"\n"):
+                ours = b"\n" + ours
+            return theirs + (ours.replace(b"\n", b"\r\n") if b"\r\n" in theirs else ours)
+        if not (character := self.drafter.character(sitting, end)):
+            return b""
+        body = self.drafter.turns(sitting.first, end) + rendered(sitting.closing)
+        return self.drafter.head(sitting, character) + body
+
+    def _look(self, session: int) -> bytes:
+        """What a page holds now, having noted any move or edit."""
+        sitting = self.save.sittings[session]
+        if not sitting.file:
+            return b""
+        try:
+            found = (self.folder / sitting.file).read_bytes()
+        except FileNotFoundError:
+            return self._look_elsewhere(sitting)
+        if session in self._left:
+            ours = found == self._left[session]
+        else:
+            wanted = self._wanted(sitting, found, self.drafter.end(sitting))
+            theirs = sitting.theirs
+            ours = found == wanted if sitting.whole else wanted.startswith(found)
+            ours &= not theirs or _hash(found[: theirs["size"]]) == theirs["hash"]
+        if not ours:
+            self._give_way(sitting, found)
+        return found
+
+    def _look_elsewhere(self, sitting: Sitting) -> bytes:
+        self._folder_seen = True
+        self._require_folder()
+        if moved := self._find(sitting.session):
+            self.save.note(replace(sitting, file=moved.relative_to(self.folder).as_posix()))
+            return self._look(sitting.session)
+        if sitting.whole:
+            self._give_way(sitting, b"")
+        else:
+            self._left.pop(sitting.session, None)
+            self.save.note(replace(sitting, file="", theirs=None))
+        return b""
+
+    def _give_way(self, sitting: Sitting, found: bytes) -> None:
+        end = self.drafter.end(sitting)
+        reached = end if sitting.reached is None else sitting.reached
+        reached = self._reached.get(sitting.session, reached)
+        self._left[sitting.session] = found
+        if not sitting.whole and self._can_add_to(found):
+            theirs = {"size": len(found), "hash": _hash(found), "turns": reached}
+            self.save.note(replace(sitting, theirs=theirs))
+            return
+        # The page is closed, or no longer one that we can add to. Anything more goes in a new one.
+        if sitting.session == self.current.session and not sitting.whole:
+            fresh = Sitting(sitting.session + 1, sitting.began, reached, closing=sitting.closing)
+            self.save.note(fresh)
+        theirs = {"size": 0, "hash": "", "turns": reached}
+        self.save.note(replace(sitting, theirs=theirs, whole=True))
+
+    def _can_add_to(self, found: bytes) -> bool:
+        try:
+            return self.save.header.story in found.decode()
+        except UnicodeDecodeError:
+            return False
+
+    def _require_folder(self) -> None:
+        """A folder that has gone may be on a drive that will come back: make no other there."""
+        if self._folder_seen and not self.folder.is_dir():
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(self.folder))
+
+
+def _hash(text: bytes) -> str:
+    return sha256(text).hexdigest()
