@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from evensong_engine.refusal import Refusal
+from evensong_journals.writing import printable
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option, Question
 
@@ -19,16 +20,10 @@ NUMBER_WORDS = {
     )
 } | {"none": 0}
 
-_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
-_LINE_END = re.compile(r"\r\n?|[\u2028\u2029]")
-_UNDECODED = re.compile(r"[\ud800-\udfff]")
-
 
 def cleaned(text: str) -> str:
     """Text as typed, less control characters and the space around it."""
-    text = _ESCAPE_SEQUENCE.sub("", _LINE_END.sub("\n", text))
-    return _UNDECODED.sub("\ufffd", _CONTROL.sub("", text)).strip()
+    return printable(text).strip()
 
 
 def understand(typed: str, question: Question, book: Book) -> Any:
@@ -60,8 +55,8 @@ def chosen(text: str, options: Sequence[Option], book: Book) -> Option:
     """The option named by its number, id or label, or by the start of one or of a word in one."""
     if text.isdecimal():
         return _numbered(text, options)
-    wanted = _folded(text)
-    names = [(option, (_folded(option.id), _folded(option.label))) for option in options]
+    wanted = folded(text)
+    names = [(option, (folded(option.id), folded(option.label))) for option in options]
     fitting = [option for option, own in names if wanted in own]
     if not fitting and wanted in NUMBER_WORDS:
         return _numbered(text, options)
@@ -91,7 +86,7 @@ def _numbered(text: str, options: Sequence[Option]) -> Option:
     return options[number - 1]
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return " ".join(re.findall(r"\w+", re.sub("['’]", "", bare.casefold()))) or text
 
@@ -99,7 +94,7 @@ def _folded(text: str) -> str:
 def _whole(text: str) -> int | None:
     if text.isdecimal():
         return int(text) if len(text) < 10 else None
-    return NUMBER_WORDS.get(_folded(text))
+    return NUMBER_WORDS.get(folded(text))
 
 
 def _parts(text: str) -> list[str]:

@@ -1,30 +1,89 @@
 """Reading and writing config.toml."""
 
-import tomllib
+import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
-
-import tomlkit
+from typing import Any, get_args
 
 from evensong_companion.home import Home
-from evensong_companion.settings import Settings
+from evensong_companion.settings import RANGES, Settings
+from evensong_engine.refusal import Refusal
+from evensong_journals.decoding import read_text
 from evensong_journals.files import make_folder, replacing
+from evensong_journals.toml_files import FORMAT, plain_key, read_toml
+from evensong_prompts.book import Book, flattened, say
+
+_TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "n", "0"), False
+)
 
 
 def load_settings(home: Home, warn: Callable[[str], None]) -> tuple[Home, Settings]:
-    if not home.config.exists():
-        return home, Settings()
-    settings = Settings(**tomllib.loads(home.config.read_text(encoding="utf-8")))
+    """A wrong setting costs one warning, and the rest still hold."""
+    values = {}
+    for key, value in (flattened(read_toml(home.config)) if home.config.exists() else {}).items():
+        try:
+            name = setting_named(key)
+            values[name] = understood(name, value)
+        except Refusal as refusal:
+            warn(say("config.ignored", path=home.config, why=Book().explain(refusal)))
+    settings = Settings(**values)
     if settings.journal_dir:
-        home = replace(home, journals=Path(settings.journal_dir).expanduser())
+        home = replace(home, journals=home.config.parent / expanded(settings.journal_dir))
     return home, settings
 
 
 def store_settings(home: Home, changes: Mapping[str, Any]) -> None:
-    document = tomlkit.parse(home.config.read_text("utf-8") if home.config.exists() else "")
-    document.update(changes)
+    """Change these settings, keeping the player's remarks and order. None removes one."""
+    import tomlkit
+
+    document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
+    written = {plain_key(key): key for key in document}
+    for name, value in {"evensong": FORMAT, **changes}.items():
+        if value is None:
+            document.pop(written.get(name, name), None)
+        else:
+            document[written.get(name, name)] = value
     make_folder(home.config.parent)
     with replacing(home.config) as file:
-        file.write(tomlkit.dumps(document).encode())
+        file.write(tomlkit.dumps(document).encode(errors="replace"))
+
+
+def setting_named(typed: str) -> str:
+    if (name := plain_key(typed)) in _TYPES:
+        return name
+    from difflib import get_close_matches
+
+    (nearest,) = get_close_matches(name.rpartition(".")[2][:40], list(_TYPES), 1, 0)
+    raise Refusal("config.unknown", name=name[:40], nearest=nearest)
+
+
+def understood(name: str, value: object) -> Any:
+    """A setting's value, from TOML or as it was typed."""
+    kind, text = _TYPES[name], str(value).strip()
+    word = text.lower()
+    if kind is str and isinstance(value, str):
+        return text
+    if kind is bool and word in _TRUTHS:
+        return _TRUTHS[word]
+    if kind is int:
+        least, most = RANGES[name]
+        number = text.removesuffix("%").removesuffix(".0").strip()
+        if number.isdecimal() and len(number) < 9 and least <= int(number) <= most:
+            return int(number)
+        raise Refusal("config.needs_number", name=name, value=text[:40], least=least, most=most)
+    words = get_args(kind)
+    for meant in (word, {True: "on", False: "off", None: ""}[_TRUTHS.get(word)]):
+        if meant in words:
+            return meant
+    if kind is str:
+        raise Refusal("config.needs_text", name=name, value=text[:40])
+    allowed = Book().listed(words or ("on", "off"), "or")
+    raise Refusal("config.needs_one_of", name=name, value=text[:40], allowed=allowed)
+
+
+def expanded(folder: str) -> Path:
+    # Path.expanduser raises for a name that is no user's; this leaves it as it is.
+    return Path(os.path.expanduser(os.path.expandvars(folder)))  # noqa: PTH111

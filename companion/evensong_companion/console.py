@@ -10,6 +10,7 @@ from evensong_companion.fronts import Backdrop, Front
 from evensong_companion.home import Home
 from evensong_companion.settings import Settings
 from evensong_engine.refusal import Refusal
+from evensong_engine.steps import Facts
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Option, Question
 from evensong_prompts.teller import choice
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from evensong_companion.speech import Voice
 
 Mode = Literal["full", "plain", "json"]
+_MENU_COMMANDS = ("help", "repeat", "voice", "slower", "faster", "quit")
 
 
 class Console:
@@ -38,6 +40,8 @@ class Console:
         self.mode = mode
         self.speaking = speaking
         self.hands_free = hands_free
+        self.sheet: Facts = {}
+        """The sheet of the story in play, which every question of the JSON protocol carries."""
 
     @cached_property
     def front(self) -> Front:
@@ -92,14 +96,17 @@ class Console:
             return self.ears.dictate(question, backdrop)
         return typed
 
-    def ask(self, question: Question) -> Any:
-        """A question outside any story, put until it is answered. /quit is the end of input."""
+    def ask(self, question: Question, backdrop: Backdrop | None = None) -> Any:
+        """A question outside the rules, put until it is answered. /quit is the end of input."""
+        commands = {name: self.book.say(f"commands.help.{name}") for name in _MENU_COMMANDS}
+        backdrop = replace(backdrop or Backdrop(), commands=commands, sheet=self.sheet)
         while True:
-            self.pose(question, Backdrop())
-            typed = self.read(question, Backdrop())
-            if typed.strip().lower() == "/quit":
-                raise EOFError
+            self.pose(question, backdrop)
+            typed = self.read(question, backdrop).strip()
             try:
+                if typed.startswith("/") and not typed.startswith("//"):
+                    self._obey(typed[1:])
+                    continue
                 return understand(typed, question, self.book)
             except Refusal as refusal:
                 self.tell([Line(refusal.key, self.book.explain(refusal), "error")])
@@ -121,6 +128,18 @@ class Console:
         self.settings = replace(self.settings, **changes)
         if "voice" in vars(self):
             self.voice.settings = self.settings
+
+    def _obey(self, command: str) -> None:
+        name, _, words = command.partition(" ")
+        name = name.lower()
+        if name == "quit":
+            raise EOFError
+        if name not in _MENU_COMMANDS or name == "help":
+            self.tell([self.book.line("commands.in_menu")])
+        elif name != "repeat":
+            from evensong_companion.speech.commands import VOICE_COMMANDS
+
+            VOICE_COMMANDS[name](self, words.strip())
 
     def hush(self) -> None:
         if "voice" in vars(self):

@@ -19,3 +19,6 @@ class Settings:
     on_this_day: bool = True
     lucrece: bool = False
     apostles: Literal["names", "titles"] = "names"
+
+
+RANGES = {"rate": (80, 400), "volume": (0, 100)}

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from evensong_companion.cli.options import command_flags, open_console
+from evensong_companion.cli.options import command_flags, open_console, warn
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 
@@ -59,9 +59,19 @@ class Commands(click.Group):
 @click.pass_context
 def evensong(context: click.Context) -> None:
     if context.invoked_subcommand is None:
-        from evensong_companion.door import front_door
+        from evensong_companion.door import ask_how_to_play, front_door
 
-        front_door(open_console())
+        console = open_console()
+        at_terminal = console.mode != "json" and sys.stdin.isatty() and sys.stdout.isatty()
+        if at_terminal and not console.home.config.exists():
+            # Nothing is known of this player yet, so the question is both spoken and plain.
+            console.mode = "plain"
+            answered = ask_how_to_play(console)
+            console.close()
+            if not answered:
+                return
+            console = open_console()
+        front_door(console)
 
 
 def main() -> None:
@@ -86,7 +96,5 @@ def _use_utf8() -> None:
 
 
 def _fail(message: str) -> None:
-    from evensong_companion.answers import cleaned
-
-    click.echo(cleaned(message), err=True)
+    warn(message)
     sys.exit(1)

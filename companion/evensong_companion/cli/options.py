@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import click
 
+from evensong_companion.answers import cleaned
 from evensong_companion.config import load_settings
 from evensong_companion.console import Console, Mode
 from evensong_companion.home import find_home
@@ -36,13 +38,11 @@ def command_flags(function: F) -> F:
     return function
 
 
-def open_console(*, talks: bool = True) -> Console:
+def open_console(*, talks: bool = True, packs: bool = True) -> Console:
     """The console that the flags and settings call for. It is closed when the command ends.
 
     A command that prints and exits passes `talks=False`, and speaks only if `--voice` asks.
     """
-    from dataclasses import replace
-
     context = click.get_current_context()
     flags = context.meta
     home, settings = load_settings(find_home(), warn)
@@ -60,7 +60,7 @@ def open_console(*, talks: bool = True) -> Console:
     console = Console(
         home,
         settings,
-        Book(open_packs(home, warn)),
+        Book(open_packs(home, warn) if packs else []),
         mode,
         speaking=flags.get("voice", hands_free or (unasked and usual)),
         hands_free=hands_free,
@@ -70,8 +70,6 @@ def open_console(*, talks: bool = True) -> Console:
 
 
 def warn(message: str) -> None:
-    from evensong_companion.answers import cleaned
-
     click.echo(cleaned(message), err=True)
 
 

@@ -1,0 +1,45 @@
+"""`packs`: listing and checking the packs."""
+
+import json
+
+import click
+
+from evensong_companion.cli.options import command, open_console, warn
+from evensong_companion.packs import read_packs
+from evensong_prompts.book import Book, Pack
+from evensong_prompts.games import shapes
+
+
+@command("packs", "cli.packs")
+def packs_command() -> None:
+    console = open_console(talks=False, packs=False)
+    book, files = console.book, read_packs(console.home)
+    built_in = {collection: Book().entries(collection) for collection in shapes()}
+    if console.mode == "json":
+        listing: list[object] = [{"path": None, "entries": _counts(built_in), "problem": None}]
+        listing += (
+            {"path": str(file.path), "entries": _counts(file.pack), "problem": file.problem or None}
+            for file in files
+        )
+        click.echo(json.dumps(listing))
+    else:
+        lines = [book.line("packs.built_in", holds=_holds(book, built_in))]
+        lines += (
+            book.line("packs.sound", file=file.path.name, holds=_holds(book, file.pack))
+            for file in files
+            if not file.problem
+        )
+        console.tell([*lines, book.line("packs.where", folder=console.home.packs)])
+    problems = [file.problem for file in files if file.problem]
+    if problems:
+        warn("\n".join(problems))
+        raise SystemExit(1)
+
+
+def _counts(pack: Pack) -> dict[str, int]:
+    return {collection: len(entries) for collection, entries in pack.items()}
+
+
+def _holds(book: Book, pack: Pack) -> str:
+    counts = (book.say("packs.count", count=n, collection=c) for c, n in _counts(pack).items())
+    return book.listed(counts) or book.say("packs.nothing")

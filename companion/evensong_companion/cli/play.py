@@ -1,0 +1,55 @@
+"""`play` and `resume`."""
+
+import click
+
+from evensong_companion.cli.options import command, open_console, warn
+from evensong_companion.play.opening import resume, start
+from evensong_companion.stories import saved_stories, which_story
+from evensong_engine.refusal import Refusal
+from evensong_prompts.book import say
+from evensong_prompts.games import GAMES
+from evensong_prompts.template import PRONOUNS
+
+_ONLY_FOR = {"gm": "night", "length": "end"}
+
+
+def _one_of(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+@command("play", "cli.play")
+@click.argument("game", type=_one_of(*GAMES))
+@click.option("--seed", type=int, help=say("cli.option.seed"))
+@click.option("--dice", type=_one_of("seeded", "own"), help=say("cli.option.dice"))
+@click.option("--pronouns", type=_one_of(*PRONOUNS), help=say("cli.option.pronouns"))
+@click.option("--gm", type=_one_of("companion", "human"), help=say("cli.option.gm"))
+@click.option("--length", type=_one_of("short", "standard", "long"), help=say("cli.option.length"))
+def play_command(game: str, **options: object) -> None:
+    for option, only in _ONLY_FOR.items():
+        if options[option] and game != only:
+            raise click.UsageError(say("cli.only_for", option=option, game=only))
+    start(open_console(), game, options)
+
+
+@command("resume", "cli.resume")
+@click.argument("story", nargs=-1)
+def resume_command(story: tuple[str, ...]) -> None:
+    console = open_console()
+    book, typed = console.book, " ".join(story)
+    refusals: list[Refusal] = []
+    stories = saved_stories(console.home, refusals.append)
+    unfinished = [each for each in stories if each.game and not each.finished]
+    if typed:
+        try:
+            chosen = which_story(typed, [s for s in unfinished if s.begun or s.id == typed], book)
+        except Refusal as refusal:
+            if refusal.key == "save.ambiguous":
+                raise
+            chosen = which_story(typed, stories, book)
+    elif unfinished:
+        chosen = next((each for each in unfinished if each.begun), unfinished[0])
+        for unreadable in refusals:
+            warn(book.explain(unreadable))
+    else:
+        raise refusals[0] if refusals else Refusal("save.nothing_to_resume")
+    resume(console, chosen.id)

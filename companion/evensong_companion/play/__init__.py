@@ -1,0 +1,1 @@
+"""Playing a story: the loop, its /commands, and what they do to the save."""

@@ -1,0 +1,102 @@
+"""Starting a story, or opening one from its save."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from evensong_companion.console import Console
+from evensong_companion.home import Home
+from evensong_companion.play.dealer import Dealer
+from evensong_companion.play.loop import Session
+from evensong_companion.play.story import OpenStory, now
+from evensong_companion.stories import save_path
+from evensong_engine.refusal import Refusal
+from evensong_engine.steps import Facts
+from evensong_journals.saves.live_pages import LivePages
+from evensong_journals.saves.lock import story_lock
+from evensong_journals.saves.records import Header
+from evensong_journals.saves.save import Save
+from evensong_journals.saves.seen import Seen
+from evensong_prompts.book import Book
+from evensong_prompts.games import GAMES
+
+USUAL_OPTIONS = {"dice": "seeded", "gm": "companion", "length": "standard", "pronouns": None}
+
+
+def start(console: Console, game: str, chosen: Facts) -> None:
+    home, settings = console.home, console.settings
+    options = {
+        "seed": int.from_bytes(os.urandom(4), "big"),
+        **USUAL_OPTIONS,
+        "lucrece": settings.lucrece,
+        "apostles": settings.apostles,
+        **{name: value for name, value in chosen.items() if value is not None},
+    }
+    started = now()
+    # The random part keeps stories apart when two machines share one journal folder.
+    id = f"{started[:10]}-{game}-{os.urandom(3).hex()}"
+    header = Header(id, game, started, options, console.book.added(game))
+    with story_lock(home.locks, id), _opened(console, Save(save_path(home, id), header)) as story:
+        Session(console, story).play(story.begin())
+
+
+def resume(console: Console, id: str) -> None:
+    with story_lock(console.home.locks, id):
+        save = read_save(console.home, id)
+        if save.finished and not save.damaged:
+            live_pages(console.home, save).catch_up(closing=True)
+            raise Refusal("save.finished", story=id, name=save.summary().character)
+        if save.damaged and not _mended(console, save):
+            raise Refusal("save.left_damaged", path=save.path)
+        with _opened(console, save) as story:
+            Session(console, story).play(story.resume())
+
+
+def read_save(home: Home, id: str) -> Save:
+    save = Save.read(save_path(home, id))
+    if save.header.game not in GAMES:
+        raise Refusal("save.unknown_game", path=save.path, game=save.header.game)
+    return save
+
+
+def live_pages(home: Home, save: Save) -> LivePages:
+    def title(name: str) -> str:
+        book = Book()
+        return book.say("page.title", name=name, game=book.say(f"common.game.{save.header.game}"))
+
+    def find(session: int) -> Path | None:
+        from evensong_journals.index import find_page
+
+        return find_page(home.journals, home.index, save.header.story, session)
+
+    return LivePages(save, home.journals, title, find)
+
+
+@contextmanager
+def _opened(console: Console, save: Save) -> Iterator[OpenStory]:
+    home = console.home
+    pages = live_pages(home, save)
+    dealer = Dealer(save, Seen(home.data / "seen.jsonl", save.header.story))
+    unfinished_undo = save.holds_undone
+    try:
+        yield OpenStory(console.book.over(save.header.packs), pages, dealer)
+    finally:
+        files = [each.file for each in save.sittings.values() if each.file and unfinished_undo]
+        stale = pages.cut_back | {home.journals / file for file in files}
+        if stale and home.index.exists():
+            from evensong_journals.index import forget_stale_words
+
+            with suppress(OSError):
+                forget_stale_words(home.journals, home.index, sorted(stale))
+
+
+def _mended(console: Console, save: Save) -> bool:
+    from evensong_journals.saves.mending import mend
+
+    book = console.book
+    text = book.say("save.damaged", path=save.path, line=save.damaged[0])
+    if not console.confirm("resume.damaged", text, default=True):
+        return False
+    console.tell([book.line("save.mended", "notice", path=mend(save))])
+    return True

@@ -1,0 +1,187 @@
+"""An open story. Each change goes to the save first and then to the page, or not at all."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from evensong_companion.play.dealer import Dealer, framing
+from evensong_companion.play.run import Diverged, Run, Told, restored, stored
+from evensong_companion.play.signals import undisturbed
+from evensong_engine.refusal import Refusal
+from evensong_engine.steps import Facts
+from evensong_journals.saves.live_pages import LivePages
+from evensong_journals.saves.records import Sitting, Turn
+from evensong_prompts.book import Book
+from evensong_prompts.games import teller_of
+from evensong_prompts.lines import Line, Question
+from evensong_prompts.teller import Teller
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+class OpenStory:
+    run: Run
+
+    def __init__(self, book: Book, pages: LivePages, dealer: Dealer) -> None:
+        self.book = book
+        self.pages = pages
+        self.save = pages.save
+        self.dealer = dealer
+        self.page_behind = False
+
+    @property
+    def teller(self) -> Teller:
+        return self.run.teller
+
+    @property
+    def question(self) -> Question | None:
+        return self.run.question
+
+    def begin(self) -> list[Line]:
+        told = self._restart(None)
+        self.save.begin(self._turn("start", told), Sitting(1, self.save.header.started, 0))
+        return told.lines
+
+    def resume(self) -> list[Line]:
+        lines = self._replay_or_restart()
+        turns, sittings = self.save.turns, self.save.sittings
+        last = self.pages.current if sittings else None
+        if self.question:
+            if last and not last.theirs and not self.pages.drafter.character(last, len(turns)):
+                sitting = Sitting(last.session, now(), last.first)  # It never came to a page.
+            else:
+                sitting = Sitting(max(sittings, default=0) + 1, now(), len(turns))
+            self.save.note(replace(sitting, opening=self._opening()))
+            lines = lines or self.teller.recap()
+        return lines + self.write_pages()
+
+    def answer(self, reply: Any, then: Callable[[Question], Any] | None = None) -> list[Line]:
+        """Answer the open question. `then` answers the one after it, in the same turn."""
+        with self.changing():
+            told = Told()
+            self.run.answer(reply, told)
+            if then and self.question and not told.checkpoint:
+                self.run.answer(then(self.question), told)
+            self._pass_veiled(told)
+            self.add(self._turn("answer", told))
+        return told.lines + self.write_pages()
+
+    def aside(self, lines: Sequence[Line]) -> list[Line]:
+        """Put something in the page that the rules know nothing of."""
+        with self.changing():
+            self.add(Turn("aside", self.teller.name, lines=stored(lines)))
+        return [*lines, *self.write_pages()]
+
+    def close(self) -> list[Line]:
+        sitting = self.pages.current
+        if self.teller.name and not sitting.whole:
+            self.save.note(replace(sitting, closing=stored([self.teller.sheet_block()])))
+        lines = self.write_pages(closing=True)
+        self.save.close(self.teller.finished)
+        return lines
+
+    # What undoing and reframing are built from.
+
+    def scene_start(self, turns: int | None = None) -> int:
+        """The turn in which the scene opened, as things stood after so many turns."""
+        number = (len(self.save.turns) if turns is None else turns) - 1
+        while not self.save.turns[number].checkpoint:
+            number -= 1
+        return number
+
+    def deals(self) -> list[Facts]:
+        return [deal for turn in self.save.turns[self.scene_start() :] for deal in turn.deals]
+
+    def replay(self, turns: Sequence[Turn], deals: Sequence[Facts] | None = None) -> list[Turn]:
+        """Take up the scene that these turns make, and return them as they are now worded."""
+        self.run = self._run(turns[0].checkpoint)
+        if deals is None:
+            deals = [deal for turn in turns for deal in turn.deals]
+        return self.run.replay(turns, deals)
+
+    def add(self, turn: Turn) -> None:
+        self.save.add(turn)
+        self._note_seen([turn])
+
+    def retell(self, keep: int, turns: Sequence[Turn], cut_from: int) -> None:
+        try:
+            self.pages.cut(cut_from)
+        except OSError as error:
+            raise Refusal("save.page_stuck", cause=error.strerror) from None
+        self.save.retell(keep, turns)
+        self._note_seen(turns)
+        sitting = self.pages.current
+        if sitting.opening and not sitting.file:
+            self.save.note(replace(sitting, opening=self._opening()))
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """If the change is refused or cannot be saved, go back to what the save holds."""
+        with undisturbed():
+            try:
+                yield
+            except (Refusal, OSError) as error:
+                self.replay(self.save.turns[self.scene_start() :])
+                if isinstance(error, OSError):
+                    cause, path = error.strerror, error.filename or self.save.path
+                    raise Refusal("save.failed", cause=cause, path=path) from None
+                raise
+
+    def write_pages(self, *, closing: bool = False) -> list[Line]:
+        was_behind = self.page_behind
+        with undisturbed():
+            try:
+                self.pages.catch_up(closing=closing)
+            except OSError as error:
+                self.page_behind = True
+                if was_behind and not closing:
+                    return []
+                key = "save.page_left_behind" if closing else "save.page_behind"
+                facts = {"folder": self.pages.folder, "story": self.save.header.story}
+                return [self.book.line(key, "notice", cause=error.strerror, **facts)]
+            self.page_behind = False
+        return [self.book.line("save.page_caught_up", "notice")] if was_behind else []
+
+    def pass_veiled(self) -> list[Line]:
+        """If the open question is one that the veil covers, pass it."""
+        return self.answer("") if self._veiled(self.deals()) else []
+
+    def _pass_veiled(self, told: Told) -> None:
+        while not told.checkpoint and self._veiled(told.deals or self.deals()):
+            self.run.answer("", told)
+
+    def _veiled(self, deals: Sequence[Facts]) -> bool:
+        return bool(self.question and self.question.veils and deals and deals[-1].get("veiled"))
+
+    def _replay_or_restart(self) -> list[Line]:
+        turns = self.save.turns[self.scene_start() :]
+        try:
+            self.replay(turns)
+        except Diverged:
+            told = self._restart(turns[0].checkpoint)
+            self.save.add(replace(self._turn("start", told), lines=[]))
+            return [self.book.line("save.scene_restarts", "notice"), *told.lines]
+        return restored(turns[0].lines) if len(self.save.turns) == 1 else []
+
+    def _restart(self, checkpoint: Facts | None) -> Told:
+        self.run = self._run(checkpoint)
+        return self.run.open()
+
+    def _run(self, checkpoint: Facts | None) -> Run:
+        header = self.save.header
+        return Run(teller_of(header.game)(self.book, header.options, checkpoint), self.dealer.deal)
+
+    def _turn(self, kind: Any, told: Told) -> Turn:
+        lines, name = stored(told.lines), self.teller.name
+        return Turn(kind, name, told.answers, lines, told.deals, told.checkpoint, told.opens)
+
+    def _opening(self) -> list[Facts]:
+        return stored([line for line in self.teller.recap() if line.keep])
+
+    def _note_seen(self, turns: Sequence[Turn]) -> None:
+        for deal in (deal for turn in turns for deal in turn.deals if "id" in deal):
+            self.dealer.seen.note(framing(deal))

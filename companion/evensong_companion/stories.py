@@ -1,0 +1,92 @@
+"""Finding a story by what a person would call it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from evensong_companion.answers import folded, shortened
+from evensong_companion.home import Home
+from evensong_engine.refusal import Refusal
+from evensong_journals.saves.lock import story_lock
+from evensong_journals.saves.records import Summary
+from evensong_journals.saves.save import glance
+from evensong_prompts.book import Book
+
+_MOST_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Story:
+    id: str
+    character: str
+    game: str
+
+
+@dataclass(frozen=True)
+class SavedStory(Story):
+    begun: bool
+    finished: bool
+
+
+S = TypeVar("S", bound=Story)
+
+
+def save_path(home: Home, story: str) -> Path:
+    return home.saves / f"{story}.jsonl"
+
+
+def saved_stories(
+    home: Home, unreadable: Callable[[Refusal], None] | None = None
+) -> list[SavedStory]:
+    """The most recently played first. One that cannot be read is listed under its id alone."""
+    stories = []
+    paths = home.saves.glob("*.jsonl")
+    for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True):
+        try:
+            header, summary = glance(path)
+            game = header.game
+        except Refusal as refusal:
+            game, summary = "", Summary()
+            if unreadable:
+                unreadable(refusal)
+        stories.append(
+            SavedStory(path.stem, summary.character, game, summary.begun, summary.finished)
+        )
+    return stories
+
+
+def which_story(typed: str, stories: Sequence[S], book: Book) -> S:
+    """The one story that fits, of those given newest first. A Refusal lists the candidates."""
+    if not stories:
+        raise Refusal("save.no_stories", typed=shortened(typed))
+    wanted = folded(typed)
+    fitting = (
+        [story for story in stories if story.id == typed]
+        or ([stories[0]] if wanted == "last" else [])
+        or [story for story in stories if wanted == folded(story.character)]
+        or [story for story in stories if wanted in folded(story.character)]
+        or [story for story in stories if wanted in folded(story.id)]
+    )
+    if len(fitting) == 1:
+        return fitting[0]
+    candidates = fitting or stories
+    lines = [
+        book.say("save.candidate", id=each.id, character=each.character or book.say("save.unnamed"))
+        for each in candidates[:_MOST_LISTED]
+    ]
+    if len(candidates) > _MOST_LISTED:
+        lines.append(book.say("save.more_candidates", count=len(candidates) - _MOST_LISTED))
+    key = "save.ambiguous" if fitting else "save.no_such_story"
+    raise Refusal(key, typed=shortened(typed), candidates="\n".join(lines))
+
+
+def delete_save(home: Home, story: str) -> None:
+    """Remove a save, with its draft and any copy set aside. The id may come from an edited page."""
+    own = [
+        path for path in home.saves.glob("*") if path.name.lstrip(".").partition(".")[0] == story
+    ]
+    if own:
+        with story_lock(home.locks, story):
+            for path in own:
+                path.unlink()
