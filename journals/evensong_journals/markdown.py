@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 DEEPEST = 20
 """How far quotes and lists may nest."""
 
-_LONGEST_STYLED = 20_000
+LONGEST_STYLED = 20_000
 """Emphasis and links are not looked for in a longer paragraph, where the search can take hours."""
 
 _HEADING_KINDS = {len(hashes): kind for kind, hashes in HEADINGS.items()}
@@ -83,7 +83,7 @@ def plain(source: str) -> str:
     """The text that a paragraph's Markdown shows."""
     if not _SPECIAL.search(source):
         return source
-    if len(source) > _LONGEST_STYLED or not (
+    if len(source) > LONGEST_STYLED or not (
         _STYLED.search(_ESCAPE.sub(".", source)) or any(gap in source for gap in _SPACE_AT_BREAK)
     ):
         return _ESCAPE.sub(lambda escape: escape[1] or chr(int(escape[2])), source)

@@ -1,0 +1,199 @@
+"""`list`, `show`, `search`, `lessons` and `regrets`."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import click
+
+from evensong_companion.cli.options import command, command_flags, open_console
+from evensong_companion.review import listings
+from evensong_companion.review.desk import Desk, desk_of, filters_of
+from evensong_companion.review.listings import rows_wanted
+from evensong_journals.index import listing
+from evensong_journals.index.listing import Filters
+from evensong_prompts.book import say
+from evensong_prompts.games import GAMES
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+story_argument = click.argument("story", nargs=-1, metavar="[STORY]")
+mechanics_option = click.option(
+    "--mechanics/--no-mechanics", default=False, help=say("review.option.mechanics")
+)
+
+
+def filter_options(function: F) -> F:
+    options: dict[str, dict[str, Any]] = {
+        "limit": {"type": click.IntRange(0), "metavar": "N"},
+        "tag": {"multiple": True, "metavar": "TAG"},
+        "until": {"metavar": "DATE"},
+        "since": {"metavar": "DATE"},
+        "game": {"type": click.Choice(list(GAMES), case_sensitive=False)},
+    }
+    for name, details in options.items():
+        function = click.option(f"--{name}", help=say(f"review.option.{name}"), **details)(function)
+    return function
+
+
+@command("list", "review.help.list")
+@story_argument
+@filter_options
+def list_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
+    desk, filters = _open(story, **typed)
+    if desk.console.mode != "json":
+        desk.present(listings.session_lines(desk, filters, limit, numbered=False))
+        return
+    folder = os.path.join(desk.journals, "")  # noqa: PTH118
+    print_array(
+        {
+            "story": story,
+            "session": session,
+            "game": game,
+            "character": character,
+            "date": date,
+            "path": folder + name.replace("/", os.sep),
+            "tags": tags.split(),
+        }
+        for story, session, game, character, date, name, tags in desk.consult(
+            lambda db: listing.sessions(db, filters, rows_wanted(limit))
+        )
+    )
+
+
+@command("show", "review.help.show")
+@story_argument
+@click.option("--session", type=int, metavar="N", help=say("review.option.session"))
+@click.option("--scene", metavar="SCENE", help=say("review.option.scene"))
+@mechanics_option
+@click.option("--aloud", is_flag=True, help=say("review.option.aloud"))
+def show_command(
+    story: tuple[str, ...], session: int | None, scene: str | None, mechanics: bool, aloud: bool
+) -> None:
+    from evensong_companion.review import showing
+
+    desk = desk_of(open_console(talks=False))
+    desk.console.speaking |= aloud
+    pages = desk.pages(desk.story(" ".join(story)).id, session)
+    if scene is not None:
+        pages = showing.one_scene(desk.book, pages, scene)
+    if desk.console.mode != "json":
+        showing.show(desk, pages, mechanics)
+        return
+    print_array(
+        {
+            **{key: getattr(front, key) for key in ("story", "session", "game", "character")},
+            "date": front.date.isoformat(),
+            "path": os.fspath(page.path),
+            "blocks": [{"kind": b.kind, "title": b.title, "text": b.text} for b in page.blocks],
+        }
+        for page in pages
+        if (front := page.front)
+    )
+
+
+class Words(click.Command):
+    """A command whose words may start with a hyphen, as in "-ish"."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        def is_option(word: str) -> bool:
+            return word in ("-h", "--") or (word.startswith("--") and word[2:3].isalpha())
+
+        spaced = [f" {word}" if word[:1] == "-" and not is_option(word) else word for word in args]
+        return super().parse_args(ctx, spaced)
+
+
+@click.command("search", cls=Words, help=say("review.help.search"))
+@command_flags
+@click.argument("words", nargs=-1, required=True)
+@click.option("--mine", is_flag=True, help=say("review.option.mine"))
+@click.option("--open", "number", type=int, metavar="N", help=say("review.option.open"))
+@mechanics_option
+@filter_options
+def search_command(
+    words: tuple[str, ...],
+    mine: bool,
+    number: int | None,
+    mechanics: bool,
+    limit: int | None,
+    **typed: Any,
+) -> None:
+    desk, filters = _open((), **typed)
+    # The shell has taken the quotes off a phrase. If it is nowhere, its words may still be.
+    phrased = [
+        f'"{each}"' if " " in each.strip() and not set('"#*') & set(each) else each
+        for each in words
+    ]
+    hits = listings.find_hits(desk, [" ".join(phrased), " ".join(words)], filters, mine, limit)
+    if desk.console.mode == "json":
+        print_array(
+            {
+                "story": hit.story,
+                "session": hit.session,
+                "game": hit.game,
+                "character": hit.story and hit.title,
+                "date": hit.date,
+                "path": os.fspath(desk.journals / hit.name),
+                "scene": hit.scene or None,
+                "heading": hit.heading,
+                "snippet": hit.snippet,
+                "marked": hit.marked,
+            }
+            for hit in hits
+        )
+    elif hits and number is not None:
+        from evensong_companion.review.showing import open_numbered
+
+        open_numbered(desk, number, mechanics)
+    else:
+        desk.present(list(listings.hit_lines(desk.book, hits)))
+        if hits and desk.console.front.interactive:
+            desk.console.tell([desk.book.line("review.search.hint", "guide")])
+
+
+@command("lessons", "review.help.lessons")
+@story_argument
+@click.option(
+    "--about", type=click.Choice(listings.LESSON_KINDS, False), help=say("review.option.about")
+)
+@filter_options
+def lessons_command(
+    story: tuple[str, ...], about: str | None, limit: int | None, **typed: Any
+) -> None:
+    desk, filters = _open(story, **typed)
+    if desk.console.mode == "json":
+        found = desk.consult(
+            lambda db: listing.lessons(db, filters, rows_wanted(limit), about or "")
+        )
+        print_array(each._asdict() for each in found)
+    else:
+        desk.present(listings.lesson_lines(desk, filters, limit, about or ""))
+
+
+@command("regrets", "review.help.regrets")
+@story_argument
+@filter_options
+def regrets_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
+    desk, filters = _open(story, **typed)
+    if desk.console.mode == "json":
+        found = desk.consult(lambda db: listing.regrets(db, filters, rows_wanted(limit)))
+        print_array(
+            each._asdict() | {"won": None if each.won is None else bool(each.won)} for each in found
+        )
+    else:
+        desk.present(listings.regret_lines(desk, filters, limit))
+
+
+def print_array(objects: Iterable[Mapping[str, object]]) -> None:
+    sys.stdout.write(json.dumps(list(objects)) + "\n")
+    sys.stdout.flush()
+
+
+def _open(
+    story: tuple[str, ...], game: str | None, since: str | None, until: str | None, tag: list[str]
+) -> tuple[Desk, Filters]:
+    filters = filters_of(game, since, until, tag)
+    desk = desk_of(open_console(talks=False))
+    return desk, filters._replace(story=desk.story(" ".join(story)).id if story else "")

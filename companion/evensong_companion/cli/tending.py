@@ -1,0 +1,84 @@
+"""`note`, `tag`, `edit`, `delete` and `reindex`."""
+
+import click
+
+from evensong_companion.cli.options import command, open_console
+from evensong_companion.cli.review import print_array, story_argument
+from evensong_companion.review.desk import Desk, desk_of
+from evensong_engine.refusal import Refusal
+from evensong_journals import index
+from evensong_journals.index import listing
+from evensong_journals.index.listing import Session
+from evensong_prompts.book import say
+from evensong_prompts.lines import Line
+
+session_option = click.option("--session", type=int, metavar="N", help=say("review.option.latest"))
+
+
+@command("note", "review.help.note")
+@click.argument("story")
+@click.argument("text", nargs=-1, required=True)
+@session_option
+def note_command(story: str, text: tuple[str, ...], session: int | None) -> None:
+    from evensong_companion.review.tending import note
+
+    desk, page = _open(story, session)
+    _report(desk, note(desk, page, " ".join(text)), story=page.story, session=page.session)
+
+
+@command("tag", "review.help.tag")
+@click.argument("story")
+@click.argument("tags", nargs=-1)
+@session_option
+@click.option("--remove", is_flag=True, help=say("review.option.remove"))
+def tag_command(story: str, tags: tuple[str, ...], session: int | None, remove: bool) -> None:
+    from evensong_companion.review.tending import tag
+
+    desk, page = _open(story, session)
+    _report(desk, tag(desk, page, tags, remove), story=page.story, session=page.session)
+
+
+@command("edit", "review.help.edit")
+@story_argument
+@session_option
+def edit_command(story: tuple[str, ...], session: int | None) -> None:
+    from evensong_companion.review.tending import edit
+
+    desk, page = _open(" ".join(story), session)
+    _report(desk, edit(desk, page), story=page.story, session=page.session)
+
+
+@command("delete", "review.help.delete")
+@click.argument("story", nargs=-1, required=True, metavar="STORY")
+@click.option("-y", "--yes", is_flag=True, help=say("review.option.yes"))
+def delete_command(story: tuple[str, ...], yes: bool) -> None:
+    from evensong_companion.review.tending import delete
+
+    desk = desk_of(open_console(talks=False))
+    if not (typed := " ".join(story).strip()):
+        raise Refusal("review.tending.name_one")
+    found = desk.story(typed, saved_too=True)
+    deleted = delete(desk, found, yes)
+    key = "review.tending.deleted" if deleted else "review.tending.kept"
+    _report(desk, desk.book.line(key, character=found.character), story=found.id, deleted=deleted)
+
+
+@command("reindex", "review.help.reindex")
+def reindex_command() -> None:
+    desk = desk_of(open_console(talks=False))
+    index.clear(desk.console.home.index)
+    sessions, notes = desk.consult(listing.counts)
+    counts = {"sessions": sessions, "notes": notes}
+    _report(desk, desk.book.line("review.index.done", **counts, folder=desk.journals), **counts)
+
+
+def _open(story: str, session: int | None) -> tuple[Desk, Session]:
+    desk = desk_of(open_console(talks=False))
+    return desk, desk.session(desk.story(story).id, session)
+
+
+def _report(desk: Desk, line: Line, **facts: object) -> None:
+    if desk.console.mode == "json":
+        print_array([facts | {"text": line.text}])
+    else:
+        desk.console.tell([line])

@@ -1,0 +1,151 @@
+"""Sessions, search hits, lessons and Regrets, worded."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from evensong_companion.review.chart import grief_line, table
+from evensong_companion.review.desk import Bookmark, Desk
+from evensong_companion.review.typeset import day, game_name
+from evensong_journals.index import listing
+from evensong_journals.index.listing import Faced, Filters, Session
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Line
+
+if TYPE_CHECKING:
+    from evensong_journals.index.searching import Hit
+
+T = TypeVar("T")
+
+USUAL_HITS = 20
+USUAL_ROWS = 50
+"""How many of the latest are shown to a person who has not asked for more."""
+
+LESSON_KINDS = ("self", "world", "desire")
+
+
+def rows_wanted(limit: int | None, usual: int = -1) -> int:
+    """The limit as SQLite takes it. To a person, 0 is no limit."""
+    return usual if limit is None else min(limit, 10**9) or -1
+
+
+def find_hits(
+    desk: Desk, typed: Sequence[str], filters: Filters, mine: bool, limit: int | None
+) -> "list[Hit]":
+    """The first of these ways to read the query that finds anything."""
+    from evensong_journals.index.query import parse
+    from evensong_journals.index.searching import search
+
+    count = rows_wanted(limit, USUAL_HITS)
+    queries = list(dict.fromkeys(map(parse, typed)))
+    hits = desk.consult(
+        lambda db: next(filter(None, (search(db, q, filters, mine, count) for q in queries)), [])
+    )
+    if hits:
+        desk.laid_out = [Bookmark(desk.journals / hit.name, hit.position) for hit in hits]
+    return hits
+
+
+def hit_lines(book: Book, hits: "Sequence[Hit]") -> Iterator[Line]:
+    if not hits:
+        yield book.line("review.search.none")
+    for number, hit in enumerate(hits, 1):
+        facts = {"story": hit.story, "session": hit.session, "scene": hit.scene or None}
+        yield Line("review.hit", f"{number}. {hit_label(book, hit)}", "heading", facts=facts)
+        yield Line("review.snippet", hit.snippet, marked=hit.marked)
+
+
+def hit_label(book: Book, hit: "Hit") -> str:
+    if hit.story:
+        date = day(book, hit.date or "")
+        label = book.say("review.search.page", character=hit.title, session=hit.session, date=date)
+    else:
+        label = book.say("review.search.note", title=hit.title)
+    return book.say("review.search.at", page=label, heading=hit.heading) if hit.heading else label
+
+
+def session_lines(desk: Desk, filters: Filters, limit: int | None, numbered: bool) -> list[Line]:
+    book, count = desk.book, rows_wanted(limit, USUAL_ROWS)
+    sessions = desk.consult(lambda db: listing.sessions(db, filters, count))
+    if not sessions:
+        return [_nothing(desk, "sessions", filters)]
+    desk.laid_out = [Bookmark(desk.journals / each.name) for each in sessions]
+    stories = Counter(name for name, _ in {(each.character, each.story) for each in sessions})
+    said, cells = [], []
+    for number, each in enumerate(sessions, 1):
+        label = [f"{number}."] * numbered
+        game, date = game_name(book, each.game), day(book, each.date)
+        notes = _notes(book, each, namesake=stories[each.character] > 1)
+        facts = {"character": each.character, "session": each.session, "game": game, "date": date}
+        said.append(" ".join([*label, book.say("review.list.row", **facts), *notes]))
+        session = book.say("review.list.session", session=each.session)
+        cells.append([*label, date, each.character, session, game, " ".join(notes)])
+    drawn = table(cells) if desk.console.mode == "full" else ""
+    return [Line("review.sessions", "\n".join(said), drawn=drawn), *_more(book, sessions, limit)]
+
+
+def lesson_lines(desk: Desk, filters: Filters, limit: int | None, about: str = "") -> list[Line]:
+    book, count = desk.book, rows_wanted(limit, USUAL_ROWS)
+    lessons = desk.consult(lambda db: listing.lessons(db, filters, count, about))
+    lines = [] if lessons else [_nothing(desk, "lessons", filters, narrowed=bool(about))]
+    for kind in LESSON_KINDS:
+        if learned := [each for each in lessons if each.about == kind]:
+            lines.append(book.line(f"review.lessons.{kind}", "heading"))
+        for each in learned:
+            who = book.say("review.who", character=each.character, date=day(book, each.date))
+            lines.append(Line("review.lesson", each.text, "player", who))
+    return lines + _more(book, lessons, limit)
+
+
+def regret_lines(desk: Desk, filters: Filters, limit: int | None) -> list[Line]:
+    book, count = desk.book, rows_wanted(limit, USUAL_ROWS)
+    faced, grief = desk.consult(
+        lambda db: (
+            found := listing.regrets(db, filters, count),
+            listing.grief_along(db, list({each.story for each in found})),
+        )
+    )
+    stories: dict[str, dict[str, list[Faced]]] = {}
+    for each in faced:
+        stories.setdefault(each.story, {}).setdefault(each.regret, []).append(each)
+    lines = [] if faced else [_nothing(desk, "regrets", filters)]
+    for story, regrets in stories.items():
+        lines += _road(book, regrets, grief[story], drawing=desk.console.mode == "full")
+    return lines + _more(book, faced, limit)
+
+
+def _road(
+    book: Book, regrets: Mapping[str, Sequence[Faced]], grief: Sequence[int], drawing: bool
+) -> Iterator[Line]:
+    first = next(iter(regrets.values()))[0]
+    yield book.line("review.who", "heading", character=first.character, date=day(book, first.date))
+    if grief:
+        yield grief_line(book, grief, drawing)
+    for regret, times in regrets.items():
+        yield book.line(f"review.regrets.kind.{times[0].kind or 'other'}", "story", regret=regret)
+        for each in times:
+            outcome = {None: "unknown", 0: "lost", 1: "won"}[each.won]
+            key = f"review.regrets.{each.scene or 'other'}.{outcome}"
+            said = book.say(key, date=day(book, each.date))
+            if each.grief is not None:
+                said += " " + book.say("review.regrets.grief", grief=each.grief)
+            yield Line(key, said)
+            if each.answer:
+                yield Line("review.answer", each.answer, "player")
+
+
+def _notes(book: Book, session: Session, namesake: bool) -> list[str]:
+    tags = [tag for tag in session.tags.split() if tag not in ("evensong", session.game)]
+    notes = [book.say("review.list.tags", tags=book.listed(tags))] if tags else []
+    return notes + ([book.say("review.list.id", story=session.story)] if namesake else [])
+
+
+def _nothing(desk: Desk, what: str, filters: Filters, narrowed: bool = False) -> Line:
+    if narrowed or any(filters):
+        return desk.book.line("review.none.fitting")
+    return desk.book.line(f"review.none.{what}", folder=desk.journals)
+
+
+def _more(book: Book, rows: Sequence[T], limit: int | None) -> list[Line]:
+    cut_short = limit is None and len(rows) == USUAL_ROWS
+    return [book.line("review.more", "notice", count=USUAL_ROWS)] if cut_short else []

@@ -1,0 +1,66 @@
+"""Reading a story, a session or a scene."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evensong_companion.answers import chosen
+from evensong_companion.review.desk import Bookmark, Desk
+from evensong_companion.review.typeset import page_lines
+from evensong_engine.refusal import Refusal
+from evensong_journals.meaning import with_scenes
+from evensong_journals.page import Page
+from evensong_journals.reading import read_page
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Option
+
+_BREAKS = ("part", "scene")
+
+
+def show(desk: Desk, pages: Sequence[Page], mechanics: bool) -> None:
+    lines = [line for page in pages for line in page_lines(page, desk.book, mechanics)]
+    titles = [line for line in lines if line.id == "page.title"]
+    repeated = {id(line) for line in titles[1:] if line.text == titles[0].text}
+    desk.present([line for line in lines if id(line) not in repeated])
+
+
+def scene_options(pages: Sequence[Page]) -> list[Option]:
+    titles = [block.title for page in pages for block in page.blocks if block.kind == "scene"]
+    return [Option(str(number), title) for number, title in enumerate(titles, 1)]
+
+
+def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
+    """The pages, cut down to the scene with this number or name. It may run over two sessions."""
+    options = scene_options(pages)
+    try:
+        wanted = int(chosen(typed.strip(), options, book).id)
+    except Refusal as refusal:
+        if refusal.key == "answer.ambiguous":
+            raise
+        scenes = "; ".join(f"{option.id}, {option.label}" for option in options)
+        key = "review.no_scene" if options else "review.no_scenes"
+        raise Refusal(key, typed=typed[:40], scenes=scenes) from None
+    numbers = (number for number, _, _ in with_scenes(b for page in pages for b in page.blocks))
+    cut = [
+        replace(page, blocks=tuple(block for block in page.blocks if next(numbers) == wanted))
+        for page in pages
+    ]
+    return [page for page in cut if any(block.kind != "title" for block in page.blocks)]
+
+
+def open_bookmark(desk: Desk, bookmark: Bookmark, mechanics: bool) -> None:
+    page = read_page(bookmark.path)
+    blocks = page.blocks
+    if bookmark.position is not None and bookmark.position < len(blocks):
+        at = bookmark.position
+        breaks = [position for position, block in enumerate(blocks) if block.kind in _BREAKS]
+        start = max((position for position in breaks if position <= at), default=0)
+        end = min((position for position in breaks if position > at), default=len(blocks))
+        page = replace(page, blocks=blocks[start:end])
+        mechanics = mechanics or blocks[at].kind in ("mechanics", "sheet")
+    show(desk, [page], mechanics)
+
+
+def open_numbered(desk: Desk, number: int, mechanics: bool) -> None:
+    if not 1 <= number <= len(desk.laid_out):
+        raise Refusal("review.no_number", number=number, count=len(desk.laid_out))
+    open_bookmark(desk, desk.laid_out[number - 1], mechanics)

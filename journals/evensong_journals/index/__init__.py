@@ -1,0 +1,177 @@
+"""A disposable index of the journal folder, built from the Markdown alone.
+
+While no file has changed, consulting it needs nothing but `sqlite3`.
+"""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from evensong_engine.refusal import Refusal
+from evensong_journals.index import database
+from evensong_journals.index.folder import Survey, precedence, survey
+from evensong_journals.index.stored import VERSION, name_key, stamp_key, survey_key
+
+T = TypeVar("T")
+Progress: TypeAlias = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+"""Given the number of files to be read, it yields a function to call as each few are done."""
+
+
+def _quietly(total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda done: None)
+
+
+def consult(
+    journals: Path,
+    index: Path,
+    question: Callable[[sqlite3.Connection], T],
+    progress: Progress = _quietly,
+) -> tuple[T, list[Refusal]]:
+    """Bring the index up to date and put a question to it. With the answer comes what is amiss."""
+
+    def answer(connection: sqlite3.Connection) -> tuple[T, list[Refusal]]:
+        found = survey(journals)
+        connection.execute("begin")
+        if not _is_current(connection, found):
+            connection.execute("rollback")
+            _refresh(connection, journals, found, progress)
+        # One transaction holds both, so that no other process can come between them.
+        answered = question(connection), found.problems + _amiss(connection, journals)
+        connection.execute("commit")
+        return answered
+
+    try:
+        return database.use(index, answer)
+    except OSError as error:
+        with closing(database.connect(None)) as connection:
+            answered, amiss = answer(connection)
+        unkept = Refusal("review.index.unkept", path=os.fspath(index), cause=error.strerror)
+        return answered, [unkept, *amiss]
+
+
+def peek(index: Path, question: Callable[[sqlite3.Connection], list[T]]) -> list[T]:
+    """Ask the index as it stands, and get nothing if it is missing, damaged or busy."""
+    with suppress(*database.DAMAGE), closing(database.connect(index, 0)) as connection:
+        return question(connection)
+    return []
+
+
+def clear(index: Path) -> None:
+    """Empty the index, in a way that is safe while other processes have it open."""
+
+    def empty(connection: sqlite3.Connection) -> None:
+        connection.execute("begin immediate")
+        tables = "select name from sqlite_master where type = 'table' and name not glob 'words_*'"
+        for (table,) in connection.execute(tables).fetchall():
+            connection.execute(f'drop table "{table}"')
+        connection.execute("pragma user_version = 0")
+        connection.execute("commit")
+        connection.execute("vacuum")
+
+    if index.exists():
+        database.use(index, empty)
+
+
+def find_page(journals: Path, index: Path, story: str, session: int) -> Path | None:
+    """Where a session's page is now. The index is not changed, and only saves opening files."""
+    from evensong_journals.front_matter import front_of
+    from evensong_journals.reading import read_properties
+
+    others = "select name, stamp from files where story is not ? or session is not ?"
+    known = dict(peek(index, lambda db: db.execute(others, (story, session)).fetchall()))
+    stamps = survey(journals).stamps
+    for name in sorted(stamps, key=precedence):
+        if known.get(name_key(name)) != stamp_key(stamps[name]):
+            with suppress(Refusal):
+                front = front_of(read_properties(journals / name), journals / name)
+                if front and (front.story, front.session) == (story, session):
+                    return journals / name
+    return None
+
+
+def forget_stale_words(journals: Path, index: Path, pages: Sequence[Path]) -> None:
+    """Leave in the index file no word that these pages have lost, nor any of a page that is gone.
+
+    It reads no page, and rewrites the file only if such words may be in it.
+    """
+
+    def forget(connection: sqlite3.Connection) -> None:
+        connection.execute("begin immediate")
+        if not _is_built(connection):
+            return
+        stamps = {name_key(name): stamp for name, stamp in survey(journals).stamps.items()}
+        named = {
+            name_key(page.relative_to(journals).as_posix())
+            for page in pages
+            if page.is_relative_to(journals)
+        }
+        stale = [
+            id
+            for id, name, stamp in connection.execute("select id, name, stamp from files")
+            if name not in stamps or (name in named and stamp != stamp_key(stamps[name]))
+        ]
+        if stale or connection.execute("select 1 from state where key = 'traces'").fetchone():
+            from evensong_journals.index.building import Builder
+
+            builder = Builder(connection)
+            builder.remove(stale)
+            builder.merge_words()
+            connection.execute("commit")
+            connection.execute("vacuum")
+            connection.execute("delete from state where key = 'traces'")
+
+    if index.exists():
+        try:
+            database.use(index, forget)
+        except OSError:  # With no room to rewrite it, it can still be thrown away.
+            database.discard(index)
+
+
+def _is_built(connection: sqlite3.Connection) -> bool:
+    version = connection.execute("pragma user_version").fetchone()[0]
+    if version != VERSION and connection.execute("select 1 from sqlite_master").fetchone():
+        raise sqlite3.DatabaseError(f"index version {version}")
+    return bool(version == VERSION)
+
+
+def _is_current(connection: sqlite3.Connection, found: Survey) -> bool:
+    same = "select 1 from state where key = 'survey' and value = ?"
+    return _is_built(connection) and bool(
+        connection.execute(same, [survey_key(found.stamps)]).fetchone()
+    )
+
+
+def _refresh(
+    connection: sqlite3.Connection, journals: Path, found: Survey, progress: Progress
+) -> None:
+    from evensong_journals.index.building import Builder
+
+    builder = Builder(connection)
+    # The lock is taken whole, so that the work is never lost for want of it at the end.
+    connection.execute("begin exclusive")
+    if not _is_built(connection):
+        builder.create()
+    outdated, unread = builder.changes(found)
+    builder.remove(outdated)
+    with progress(len(unread)) as advance:
+        builder.add(journals, found, unread, advance)
+    builder.finish(found)
+
+
+def _amiss(connection: sqlite3.Connection, journals: Path) -> list[Refusal]:
+    amiss = []
+    for name, problem, original in connection.execute(
+        "select name, problem, copy_of from files"
+        " where coalesce(problem, copy_of) is not null order by name"
+    ):
+        path = os.fspath(journals / os.fsdecode(name))
+        if problem:
+            key, facts = json.loads(problem)
+            amiss.append(Refusal(key, path=path, **facts))
+        else:
+            amiss.append(Refusal("review.index.copy", path=path, original=os.fsdecode(original)))
+    return amiss

@@ -1,0 +1,135 @@
+"""Writing to the index. Whoever calls this holds the write lock."""
+
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from evensong_journals.index.entries import Entries, searchable
+from evensong_journals.index.folder import Survey, original_name, precedence
+from evensong_journals.index.stored import VERSION, name_key, stamp_key, survey_key, unpacked
+
+TABLES: dict[str, dict[str, type]] = {
+    "files": {"id": int, "name": bytes, "stamp": str, "problem": str, "copy_of": bytes}
+    | {"story": str, "session": int, "game": str, "title": str, "date": str, "time": str}
+    | {"tags": str, "grief": str},
+    "texts": {"file": int, "names": str, "blocks": str},
+    "tags": {"file": int, "tag": str},
+    "lessons": {"file": int, "position": int, "about": str, "text": str},
+    "regrets": {"file": int, "position": int, "regret": str, "kind": str, "scene": str}
+    | {"won": int, "grief": int, "answer": str},
+    "state": {"key": str, "value": bytes},
+}
+_KEYS: dict[str, str | tuple[str, ...]] = {
+    "files": "id",
+    "texts": "file",
+    "tags": ("file", "tag"),
+    "lessons": ("file", "position"),
+    "regrets": ("file", "position"),
+    "state": "key",
+}
+_BATCH_BYTES = 2_000_000
+
+
+class Builder:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        # Another program's plugins have no business with a private journal.
+        self._db = Database(connection, execute_plugins=False)
+
+    def create(self) -> None:
+        for name, columns in TABLES.items():
+            self._db.table(name).create(columns, pk=_KEYS[name])
+        self._db.table("files").create_index(["date", "time", "story", "session"])
+        self._db.table("tags").create_index(["tag"])
+        self._db.execute(
+            "create index amiss on files (name) where coalesce(problem, copy_of) is not null"
+        )
+        self._db.execute(
+            "create virtual table words using fts5(own, told, names, content='', tokenize=ascii)"
+        )
+        # Merging less often, and in larger pieces, more than halves the cost of a first build.
+        for setting in (("hashsize", 16 << 20), ("automerge", 16), ("crisismerge", 64)):
+            self._db.execute("insert into words (words, rank) values (?, ?)", setting)
+        self._db.execute(f"pragma user_version = {VERSION}")
+
+    def changes(self, found: Survey) -> tuple[list[int], list[str]]:
+        """The rows that are out of date, and the files that must be read."""
+        unread = {name_key(name): name for name in found.stamps}
+        outdated = []
+        for id, name, stamp in self._db.execute("select id, name, stamp from files"):
+            if name in unread and stamp == stamp_key(found.stamps[unread[name]]):
+                del unread[name]
+            else:
+                outdated.append(id)
+        return outdated, sorted(unread.values())
+
+    def remove(self, ids: Iterable[int]) -> None:
+        for id in ids:
+            for names, blocks in self._rows("select names, blocks from texts where file = ?", id):
+                # A table that keeps no text must be told the words that it is to forget.
+                self._db.execute(
+                    "insert into words (words, rowid, own, told, names)"
+                    " values ('delete', :rowid, :own, :told, :names)",
+                    searchable(id, names, unpacked(blocks)),
+                )
+            for table in ("texts", "tags", "lessons", "regrets"):
+                self._db.execute(f"delete from {table} where file = ?", [id])
+            self._db.execute("delete from files where id = ?", [id])
+            self._db.execute("replace into state values ('traces', 1), ('survey', null)")
+
+    def add(
+        self, journals: Path, found: Survey, names: Sequence[str], advance: Callable[[int], None]
+    ) -> None:
+        # SQLite takes in one batch on another processor while the next is being read.
+        with ThreadPoolExecutor(1) as writer:
+            writing: Future[None] | None = None
+            for batch in self._batches(journals, found, names):
+                if writing:
+                    writing.result()
+                writing = writer.submit(self._insert, batch)
+                advance(len(batch.tables["files"]))
+            if writing:
+                writing.result()
+
+    def finish(self, found: Survey) -> None:
+        self._mark_copies()
+        unsure = self._rows("select 1 from files where stamp = '' limit 1")
+        survey = None if unsure else survey_key(found.stamps)
+        self._db.table("state").upsert({"key": "survey", "value": survey}, pk="key")
+
+    def merge_words(self) -> None:
+        """Until this is done, the words of a removed page are only marked as gone."""
+        self._db.execute("insert into words (words) values ('optimize')")
+
+    def _batches(self, journals: Path, found: Survey, names: Sequence[str]) -> Iterator[Entries]:
+        [(last,)] = self._rows("select coalesce(max(id), 0) from files")
+        batch = Entries(journals, found)
+        for id, name in enumerate(names, last + 1):
+            batch.add(id, name)
+            if batch.size > _BATCH_BYTES or name is names[-1]:
+                yield batch
+                batch = Entries(journals, found)
+
+    def _insert(self, batch: Entries) -> None:
+        for name, rows in batch.tables.items():
+            self._db.table(name).insert_all(rows, batch_size=1000)
+
+    def _mark_copies(self) -> None:
+        claims: dict[object, list[tuple[str, int]]] = defaultdict(list)
+        readable = "select id, name, story, session from files where problem is null"
+        for id, key, story, session in self._rows(readable):
+            name = os.fsdecode(key)
+            claims[(story, session) if story else original_name(name)].append((name, id))
+        self._db.execute("update files set copy_of = null where copy_of is not null")
+        for rivals in claims.values():
+            if len(rivals) > 1:
+                (original, _), *copies = sorted(rivals, key=lambda rival: precedence(rival[0]))
+                for _, id in copies:
+                    self._db.table("files").update(id, {"copy_of": name_key(original)})
+
+    def _rows(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
+        return self._db.execute(sql, parameters).fetchall()

@@ -1,0 +1,71 @@
+"""Opening the index file: privately, beside other processes, and whatever state it is in."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from evensong_journals.files import make_folder, private
+
+T = TypeVar("T")
+
+DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, MemoryError)
+"""Spoiled bytes that SQLite does not notice come out as values of the wrong shape."""
+
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+_TRIES = 4
+
+
+def use(index: Path, work: Callable[[sqlite3.Connection], T]) -> T:
+    """Do the work, waiting for other processes, and starting a damaged index afresh.
+
+    Raises OSError if no index can be kept at this path.
+    """
+    failures = 0
+    while True:
+        make_folder(index.parent)
+        if not index.exists():
+            os.close(private(os.fspath(index), os.O_CREAT | os.O_WRONLY))
+        try:
+            opened = index.stat()
+        except FileNotFoundError:  # Another process has just thrown it away.
+            continue
+        try:
+            with closing(connect(index)) as connection:
+                return work(connection)
+        except DAMAGE as error:
+            if is_busy(error):
+                continue
+            failures += 1
+            if failures == _TRIES or (_code(error) in _NO_ROOM and failures > 1):
+                raise OSError(0, str(error), os.fspath(index)) from error
+            # If it is no longer the same file, another process has begun again already.
+            with suppress(FileNotFoundError):
+                if os.path.samestat(opened, index.stat()):
+                    discard(index)
+
+
+def connect(index: Path | None, patience: float = 1) -> sqlite3.Connection:
+    """The wait for a lock is short, and repeated by `use`, since Ctrl-C cannot break into it."""
+    # Left to itself, SQLite would make a missing file that anyone could read.
+    address = f"{index.absolute().as_uri()}?mode=rw" if index else ":memory:"
+    connection = sqlite3.connect(
+        address, patience, isolation_level=None, check_same_thread=False, uri=True
+    )
+    connection.execute("pragma secure_delete = on")
+    return connection
+
+
+def is_busy(error: Exception) -> bool:
+    return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
+def discard(index: Path) -> None:
+    index.with_name(f"{index.name}-journal").unlink(missing_ok=True)
+    index.unlink(missing_ok=True)
+
+
+def _code(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -1,0 +1,109 @@
+"""What the index holds about one file."""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from evensong_engine.refusal import Refusal
+from evensong_journals.days import day_written
+from evensong_journals.front_matter import Properties
+from evensong_journals.index.folder import Survey
+from evensong_journals.index.folding import fold
+from evensong_journals.index.query import tag_key
+from evensong_journals.index.stored import name_key, packed, stamp_key
+from evensong_journals.meaning import OWN_WORDS, facing, lesson_about, tags_in, tallies
+from evensong_journals.page import Block, Page
+from evensong_journals.reading import page_of, read_properties
+
+Row: TypeAlias = dict[str, Any]
+
+_BETWEEN_BLOCKS = " ¶ "
+"""A word that no query can hold, so that no phrase runs from one block into the next."""
+
+
+class Entries:
+    """The rows for a batch of files, by table."""
+
+    def __init__(self, journals: Path, found: Survey) -> None:
+        self._journals, self._found = journals, found
+        self.tables: dict[str, list[Row]] = defaultdict(list)
+        self.size = 0
+
+    def add(self, id: int, name: str) -> None:
+        path, stamp = self._journals / name, self._found.stamps[name]
+        settled = self._found.settled(name)
+        file: Row = {"id": id, "name": name_key(name), "stamp": stamp_key(stamp) * settled}
+        self.tables["files"].append(file)
+        self.size += stamp[2] + 1000
+        try:
+            properties = read_properties(path)
+            page = page_of(properties, path)
+        except Refusal as refusal:
+            facts = {key: value for key, value in refusal.facts.items() if key != "path"}
+            file["problem"] = json.dumps([refusal.key, facts], default=str)
+            if refusal.key == "file.unreadable":  # It may open next time, without having changed.
+                file["stamp"] = ""
+            return
+        text = packed(page.blocks)
+        tags = [*properties.tags]
+        if "#" in text:
+            tags += tags_in(" ".join(f"{block.title} {block.text}" for block in page.blocks))
+        keyed = {key: tag for tag in reversed(tags) if (key := tag_key(tag))}
+        file["tags"] = " ".join(reversed(keyed.values()))
+        file |= self._session(id, page) if page.front else _note(path, properties)
+        names = f"{file['title']} {file['tags']}"
+        self.tables["tags"] += [{"file": id, "tag": key} for key in keyed]
+        self.tables["texts"].append({"file": id, "names": names, "blocks": text})
+        self.tables["words"].append(searchable(id, names, page.blocks))
+
+    def _session(self, id: int, page: Page) -> Row:
+        assert page.front
+        grief: list[int] = []
+        for position, block in enumerate(page.blocks):
+            if block.kind == "lesson" and block.text:
+                about = {"about": lesson_about(block), "text": block.text}
+                self.tables["lessons"].append({"file": id, "position": position} | about)
+            elif block.kind == "regret":
+                faced = facing(block)._asdict()
+                self.tables["regrets"].append({"file": id, "position": position} | faced)
+            elif "Grief" in block.text and "Grief" in (now := tallies(block)):
+                grief.append(now["Grief"])
+        return {
+            "story": page.front.story,
+            "session": page.front.session,
+            "game": page.front.game,
+            "title": page.front.character,
+            "date": page.front.date.isoformat(),
+            "time": page.front.time,
+            "grief": " ".join(map(str, grief)),
+        }
+
+
+def searchable(id: int, names: str, blocks: Iterable[Block]) -> Row:
+    """A page's words, with the player's own apart from the rest."""
+    own: list[str] = []
+    told = []
+    for block in blocks:
+        if block.title:
+            told.append(block.title)
+        (own if block.kind in OWN_WORDS else told).append(block.text)
+    return {"rowid": id, "own": _folded(own), "told": _folded(told), "names": fold(names)}
+
+
+def _folded(texts: list[str]) -> str:
+    return fold("\x1e".join(texts)).replace("\x1e", _BETWEEN_BLOCKS)
+
+
+def _note(path: Path, properties: Properties) -> Row:
+    """A plain note has a date if its front matter gives one, or its name does, as in a diary."""
+    note = {"title": os.fsencode(path.stem).decode(errors="replace")}
+    named = re.search(r"\d{4}-\d\d-\d\d", path.stem)
+    if written := properties.word("date") or (named and named[0]):
+        with suppress(Refusal):
+            note["date"] = day_written(written).isoformat()
+    return note

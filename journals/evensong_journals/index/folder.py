@@ -1,0 +1,93 @@
+"""The Markdown files in the journal folder, and how to tell that one has changed."""
+
+import os
+import re
+import sys
+import time
+from pathlib import Path
+from stat import S_ISREG
+from typing import NamedTuple, TypeAlias
+
+from evensong_engine.refusal import Refusal
+
+Stamp: TypeAlias = tuple[int, int, int]
+"""When a file's contents last changed, when anything about it did, and its size."""
+
+_SUFFIXES = (".md", ".markdown")
+_CONFLICT = r"(?i)[ ._(-]+(?:sync-conflict|(?:[^()]* )?conflict(?:ed)?[ -](?:copy|\d)).*(?=\.\w+$)"
+
+
+class Survey(NamedTuple):
+    stamps: dict[str, Stamp]
+    """By path within the folder, with "/" between its parts."""
+    problems: list[Refusal]
+    began: int
+
+    def settled(self, name: str) -> bool:
+        """False if the file could change again, within one tick of its clock, and not show it."""
+        changed = self.stamps[name][0]
+        tick = 2 * 10**9 if changed % 10**7 == 0 else 2 * 10**7
+        return not 0 <= self.began - changed < tick
+
+
+def survey(journals: Path) -> Survey:
+    """Hidden folders are passed over, since that is where editors keep their bins and backups."""
+    found = Survey({}, [], time.time_ns())
+    waiting, seen = [""], set()
+    linked: list[str] = []
+    while waiting or linked:
+        # Links come last, so that a folder is known by its real name if it has one here.
+        prefix = (waiting or linked).pop()
+        folder = journals / prefix
+        try:
+            if (real := os.path.realpath(folder)) not in seen:
+                seen.add(real)
+                for name, is_link in sorted(_look_in(folder, prefix, found)):
+                    (linked if is_link else waiting).append(name)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            found.problems.append(_unreadable(folder, error))
+    return found
+
+
+def original_name(name: str) -> str:
+    """The name without what Dropbox, Nextcloud, Obsidian or Syncthing add to a conflict copy."""
+    return re.sub(_CONFLICT, "", name) if "conflict" in name.lower() else name
+
+
+def precedence(name: str) -> tuple[bool, int, str]:
+    """Of two files that claim one session, the lesser is the original: a copy's name is longer."""
+    return original_name(name) != name, len(name.rpartition("/")[2]), name
+
+
+def _look_in(folder: Path, prefix: str, found: Survey) -> list[tuple[str, bool]]:
+    """Stamp the files of one folder, and return the folders in it."""
+    folders = []
+    stamps = found.stamps
+    # Given an open folder, the system need not walk the whole path again for each file.
+    handle = None if sys.platform == "win32" else os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with os.scandir(folder if handle is None else handle) as entries:
+            for entry in entries:
+                name = entry.name
+                if name[0] == ".":
+                    continue
+                try:
+                    if entry.is_dir():
+                        folders.append((f"{prefix}{name}/", entry.is_symlink()))
+                    elif name.endswith(".md") or name.lower().endswith(_SUFFIXES):
+                        stat = entry.stat()
+                        if S_ISREG(stat.st_mode):
+                            stamps[prefix + name] = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
+                except OSError as error:
+                    if os.path.lexists(folder / name):
+                        found.problems.append(_unreadable(folder / name, error))
+    finally:
+        if handle is not None:
+            os.close(handle)
+    return folders
+
+
+def _unreadable(path: Path, error: OSError) -> Refusal:
+    return Refusal("file.unreadable", path=os.fspath(path), cause=error.strerror)

@@ -1,0 +1,34 @@
+"""The forms in which the index keeps things."""
+
+import marshal
+import os
+from collections.abc import Iterable
+
+from evensong_journals.index.folder import Stamp
+from evensong_journals.page import Block
+
+VERSION = 1
+"""An index of any other version is thrown away. Raise it when the tables or the reading change."""
+
+
+def packed(blocks: Iterable[Block]) -> str:
+    """A page holds no control characters, so two of them can part its pieces."""
+    return "\x1e".join([f"{block.kind}\x1f{block.title}\x1f{block.text}" for block in blocks])
+
+
+def unpacked(text: str) -> list[Block]:
+    return [Block(*block.split("\x1f")) for block in text.split("\x1e") if block]
+
+
+def name_key(name: str) -> bytes:
+    """A file's name need not be valid text."""
+    return os.fsencode(name)
+
+
+def stamp_key(stamp: Stamp) -> str:
+    return str(stamp)
+
+
+def survey_key(stamps: dict[str, Stamp]) -> bytes:
+    """One value that changes when any file does. It is only ever compared, never loaded."""
+    return marshal.dumps(stamps, 2)
