@@ -74,7 +74,7 @@ def show_command(
 ) -> None:
     from evensong_companion.review import showing
 
-    desk = desk_of(open_console(talks=False))
+    desk = open_desk()
     desk.console.speaking |= aloud
     pages = desk.pages(desk.story(" ".join(story)).id, session)
     if scene is not None:
@@ -186,6 +186,18 @@ def regrets_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> 
         desk.present(listings.regret_lines(desk, filters, limit))
 
 
+def open_desk() -> Desk:
+    """The command does not end while there is still something to hear."""
+    console = open_console(talks=False)
+
+    @click.get_current_context().call_on_close
+    def hear_out() -> None:
+        if console.speaking and not sys.exception():
+            console.voice.wait()
+
+    return desk_of(console)
+
+
 def print_array(objects: Iterable[Mapping[str, object]]) -> None:
     sys.stdout.write(json.dumps(list(objects)) + "\n")
     sys.stdout.flush()
@@ -195,5 +207,5 @@ def _open(
     story: tuple[str, ...], game: str | None, since: str | None, until: str | None, tag: list[str]
 ) -> tuple[Desk, Filters]:
     filters = filters_of(game, since, until, tag)
-    desk = desk_of(open_console(talks=False))
+    desk = open_desk()
     return desk, filters._replace(story=desk.story(" ".join(story)).id if story else "")

@@ -2,9 +2,9 @@
 
 import click
 
-from evensong_companion.cli.options import command, open_console
-from evensong_companion.cli.review import print_array, story_argument
-from evensong_companion.review.desk import Desk, desk_of
+from evensong_companion.cli.options import command
+from evensong_companion.cli.review import open_desk, print_array, story_argument
+from evensong_companion.review.desk import Desk
 from evensong_engine.refusal import Refusal
 from evensong_journals import index
 from evensong_journals.index import listing
@@ -54,7 +54,7 @@ def edit_command(story: tuple[str, ...], session: int | None) -> None:
 def delete_command(story: tuple[str, ...], yes: bool) -> None:
     from evensong_companion.review.tending import delete
 
-    desk = desk_of(open_console(talks=False))
+    desk = open_desk()
     if not (typed := " ".join(story).strip()):
         raise Refusal("review.tending.name_one")
     found = desk.story(typed, saved_too=True)
@@ -65,7 +65,7 @@ def delete_command(story: tuple[str, ...], yes: bool) -> None:
 
 @command("reindex", "review.help.reindex")
 def reindex_command() -> None:
-    desk = desk_of(open_console(talks=False))
+    desk = open_desk()
     index.clear(desk.console.home.index)
     sessions, notes = desk.consult(listing.counts)
     counts = {"sessions": sessions, "notes": notes}
@@ -73,7 +73,7 @@ def reindex_command() -> None:
 
 
 def _open(story: str, session: int | None) -> tuple[Desk, Session]:
-    desk = desk_of(open_console(talks=False))
+    desk = open_desk()
     return desk, desk.session(desk.story(story).id, session)
 
 
