@@ -1,6 +1,6 @@
 """The full REPL's prompt: what is being typed, its completions, and the status line beneath."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from prompt_toolkit.buffer import Buffer, CompletionState
@@ -16,8 +16,9 @@ from evensong_companion.fronts.keyboard import Keyboard
 from evensong_companion.fronts.palette import style
 from evensong_companion.fronts.passage import PassageControl
 from evensong_companion.fronts.screen import window
-from evensong_companion.fronts.typesetting import MEASURE, printable
-from evensong_companion.fronts.wrapping import clipped, columns
+from evensong_companion.fronts.typesetting import MEASURE
+from evensong_companion.fronts.wrapping import clipped, columns, wrapped
+from evensong_journals.writing import printable
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Question
 
@@ -46,11 +47,13 @@ class Prompt:
     def typed(self) -> str:
         return self._buffer.text
 
-    def read(self, question: Question | None, backdrop: Backdrop, start: Callable[[], None]) -> str:
-        """One answer. With no question, many lines up to a lone full stop."""
+    def prepare(self, question: Question | None, backdrop: Backdrop) -> None:
+        """Make ready for one answer or, with no question, for many lines up to a full stop."""
         self._question, self._backdrop = question, backdrop
         self._buffer.reset(Document(printable(backdrop.draft)))
-        return self._keyboard.run(self._application, start)
+
+    def read(self, first: Callable[[], None]) -> str:
+        return self._keyboard.run(self._application, lambda: self.soon(first))
 
     def remember(self, answer: str) -> None:
         self._buffer.history.append_string(answer)
@@ -108,12 +111,10 @@ class Prompt:
         if self._menu_open():
             return self._menu(room)
         writing = self._question and self._question.passage and self.typed[:1] not in ("", "/")
-        tip = "  " + self._book.say("front.new_line") if writing else ""
-        parts = [" ".join(printable(part).split()) for part in self._backdrop.status]
-        while len(parts) > 1 and columns(" · ".join(parts)) > room:
-            parts.pop()
-        rows = [tip, " · ".join(parts)] if parts else [tip]
-        return [(style("hint"), "\n".join(clipped(row, room) for row in rows))]
+        tip = f" {self._book.say('front.new_line')} ─" if writing else ""
+        status = _status_rows(self._backdrop.status, room)
+        rule = "─" * (min(room, MEASURE) - columns(tip)) + tip if status or tip else ""
+        return [(style("hint"), "\n".join(clipped(row, room) for row in ["", rule, *status]))]
 
     def _menu(self, room: int) -> StyleAndTextTuples:
         state = self._completions()
@@ -181,3 +182,16 @@ class Prompt:
         asked = Condition(lambda: self._question is not None)
         bindings.add("c-t", filter=asked)(lambda event: event.app.exit(result="/dictate"))
         return bindings
+
+
+def _status_rows(status: Sequence[str], room: int) -> list[str]:
+    """As many parts as fit in one row, or in two or three of a narrow window."""
+    parts = [" ".join(printable(part).split()) for part in status]
+    most = 1 + (room < 70) + (room < 45)
+    while parts:
+        text = " · ".join(parts)
+        rows = [text[start:end].strip(" ·") for start, end in wrapped(text, room, room)]
+        if len(rows) <= most or len(parts) == 1:
+            return rows[:most]
+        parts.pop()
+    return []

@@ -1,9 +1,10 @@
 """The full REPL: a transcript that scrolls like any other, with a prompt and status line below."""
 
 import os
+import re
 import sys
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -31,7 +32,8 @@ class TerminalFront(Front):
         """The prompt, while it is on the screen."""
         self._waiting: deque[Line] = deque()
         self._interrupted = False
-        self._unsent = ""
+        self._unsent: Callable[[], str] = lambda: ""
+        """Looked up when asked for, since a signal may end a read at any line of it."""
         self._asked: Question | None = None
         if sys.platform == "win32":
             os.system("")  # This leaves an older console able to read escape sequences.
@@ -91,34 +93,38 @@ class TerminalFront(Front):
                 self._open.soon(self._attend)
 
     def unsent(self) -> str:
-        return self._unsent
+        return self._unsent()
 
     def _read(self, question: Question | None, backdrop: Backdrop) -> str:
-        self._unsent = backdrop.draft
+        self._unsent = lambda: backdrop.draft
+        if self._interrupted:
+            self._interrupted = False
+            raise Interrupted
         prompt = self._prompt
-        with self._lock:
-            self._open = prompt
-            write("\r\x1b[K")  # Keys typed ahead may have been echoed here.
-        answer = None
+        prompt.prepare(question, backdrop)
+        self._unsent = lambda: prompt.typed
         try:
-            answer = prompt.read(question, backdrop, lambda: prompt.soon(self._attend))
+            with self._lock:
+                self._open = prompt
+                write("\r\x1b[K")  # Keys typed ahead may have been echoed here.
+            answer = prompt.read(self._attend)
+            if question is None or answer == prompt.typed:  # Ctrl-T sends none of it.
+                self._unsent = lambda: ""
+            self._echo(answer.strip(), question, prompt)
+            return answer
         finally:
-            sent = answer is not None and (question is None or answer == prompt.typed)
-            self._unsent = "" if sent else prompt.typed
             with self._lock:
                 self._open = None
-                if answer is not None:
-                    self._echo(answer, prompt)
                 self._show_waiting()
-        return answer
 
-    def _echo(self, answer: str, prompt: "Prompt") -> None:
-        if self._asked and self._asked.private and answer.strip():
+    def _echo(self, answer: str, question: Question | None, prompt: "Prompt") -> None:
+        if self._asked and self._asked.private and not re.fullmatch(r"(/\w+)?", answer):
             self._show(self._type.answer(self._book.say("front.private"), "hint"))
-            return
-        self._show(self._type.answer(answer.strip()))
-        if answer.strip():
+        elif answer:
+            self._show(self._type.answer(answer))
             prompt.remember(answer)
+        else:
+            self._show(self._type.answer(_default(question), "hint"))
 
     def _attend(self) -> None:
         """See to what other threads have asked for while the prompt is open."""
@@ -142,3 +148,11 @@ class TerminalFront(Front):
 
     def _fit(self) -> None:
         self._type.window = window().columns - 1
+
+
+def _default(question: Question | None) -> str:
+    """What Enter alone has answered, so that the transcript shows what was chosen."""
+    if question is None or question.kind not in ("choice", "number"):
+        return ""
+    labels = {option.id: option.label for option in question.options}
+    return labels.get(question.default, str(question.default))

@@ -1,12 +1,13 @@
 """Setting lines and questions as rows of text, for the two fronts that people read."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import TypeAlias
 
-from evensong_companion.answers import cleaned
 from evensong_companion.fronts.wrapping import columns, wrapped
+from evensong_journals.writing import printable
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Option, Question
 
@@ -17,12 +18,8 @@ Row: TypeAlias = list[Run]
 PROMPT = "> "
 MEASURE = 88
 """The most columns that the full REPL gives to prose. Longer rows are hard to follow."""
+_COMMAND = re.compile(r"(?<!\S)/[a-z]+(?![\w/])")
 _STANDS_APART = ("heading", "verse", "story", "speech", "player", "question")
-
-
-def printable(text: str) -> str:
-    """Text less its control characters, with the space around it kept."""
-    return cleaned(f"·{text}·")[1:-1]
 
 
 @dataclass
@@ -103,13 +100,17 @@ class Typesetter:
             case "verse":
                 yield from self.flow(runs, ("", indent), hang=2)
                 if line.title:
-                    yield from self.flow([("source", line.title)], ("", indent * 2))
+                    source = f"— {line.title}" if self.decorated else line.title
+                    yield from self.flow([("source", source)], ("", indent * 2))
             case "speech" | "player":
                 bar = self.decorated and line.style == "player"
                 if line.title:
                     speaker = self.book.say("front.speaker", who=line.title)
                     runs = [("speaker", speaker), ("", "\n" if bar else " "), *runs]
                 yield from self.flow(runs, ("prompt", "│ ") if bar else ("", "  "))
+            case "result" | "notice" if self.decorated:
+                bullet = "• " if line.style == "result" else "! "
+                yield from self.flow(runs, ("bullet", bullet), ("", "  "))
             case "info":
                 yield from self.flow(runs, hang=2 if "\n" in line.text else 0)
             case _:
@@ -121,11 +122,14 @@ class Typesetter:
 
 
 def _marked(line: Line) -> list[Run]:
-    edges = sorted({0, len(line.text), *(edge for span in line.marked for edge in span)})
-    return [
-        (
-            "marked" if any(a <= start < b for a, b in line.marked) else line.style,
-            line.text[start:end],
-        )
-        for start, end in pairwise(edges)
-    ]
+    """The line's text, with its marked spans and any commands that it lists set apart."""
+    spans, role = line.marked, "marked"
+    if not spans and line.style == "info":
+        spans, role = tuple(found.span() for found in _COMMAND.finditer(line.text)), "label"
+    runs: list[Run] = []
+    done = 0
+    for start, end in sorted(spans):
+        start, end = max(start, done), max(end, done)
+        runs += [(line.style, line.text[done:start]), (role, line.text[start:end])]
+        done = end
+    return [*runs, (line.style, line.text[done:])]

@@ -124,7 +124,7 @@ def test_a_notice_from_another_thread_spares_what_is_being_typed(either):
 
 def test_text_is_never_markup_and_cannot_steer_the_terminal(either):
     text = "<b>&amp;</b> [red]{x} \x1b[2J\x1b]0;owned\x07\x9b\u202eend"
-    assert either.tell({"text": text}) == ["<b>&amp;</b> [red]{x} ]0;ownedend"]
+    assert either.tell({"text": text}) == ["<b>&amp;</b> [red]{x} end"]
     assert either.screen.title == ""
 
 
@@ -132,7 +132,7 @@ def test_text_is_never_markup_and_cannot_steer_the_terminal(either):
 def test_a_narrow_window_wraps_between_words_and_hangs_a_line_of_verse(stage, mode):
     verse = "There is a cliff, whose high and bending head\nLooks fearfully"
     assert stage(mode, columns=30).tell(
-        {"text": verse, "style": "verse", "title": "Gloucester"},
+        {"text": verse, "style": "verse"},
         {"text": "The path ends at nothing, far above the tide.", "style": "story"},
         {"text": "夜" * 20, "style": "story"},
         {"text": "Come in.", "style": "speech", "title": "The Queen"},
@@ -140,7 +140,6 @@ def test_a_narrow_window_wraps_between_words_and_hangs_a_line_of_verse(stage, mo
         "  There is a cliff, whose",
         "    high and bending head",
         "  Looks fearfully",
-        "    Gloucester",
         "",
         "The path ends at nothing, far",
         "above the tide.",
@@ -150,6 +149,12 @@ def test_a_narrow_window_wraps_between_words_and_hangs_a_line_of_verse(stage, mo
         "",
         "  The Queen: Come in.",
     ]
+
+
+def test_verse_is_followed_by_its_source(either):
+    verse, source = either.tell({"text": "Never, never.", "style": "verse", "title": "Lear"})
+    assert verse == "    Never, never."
+    assert source in ("        Lear", "        — Lear")
 
 
 def test_options_are_numbered_with_their_notes_and_details(either):

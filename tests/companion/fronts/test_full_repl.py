@@ -36,7 +36,8 @@ def test_an_option_is_completed_in_any_letter_case(repl):
     ("columns", "status"),
     [
         (80, "Avis · Act Two · Sanguine 3, Phlegmatic 3, Choleric 3, Melancholic 3"),
-        (40, "Avis · Act Two"),
+        (40, "Avis · Act Two · Sanguine 3, Phlegmatic\n3, Choleric 3, Melancholic 3"),
+        (24, "Avis · Act Two"),
     ],
 )
 def test_the_status_line_drops_its_last_parts_and_stays_out_of_the_transcript(
@@ -46,6 +47,12 @@ def test_the_status_line_drops_its_last_parts_and_stays_out_of_the_transcript(
     repl.answer("on")
     assert repl.transcript.endswith(f"\n{status}")
     assert repl.transcript.count("Avis") == 1
+
+
+def test_the_transcript_shows_what_enter_alone_chose(repl):
+    repl.answer("/choose")
+    repl.answer()
+    assert "> The ford" in repl.rows
 
 
 def test_the_cursor_position_is_never_asked_for(repl):
@@ -69,7 +76,7 @@ def test_prose_keeps_to_its_measure_in_a_wide_window(stage):
 def test_history_recalls_an_answer_but_never_a_private_one(repl):
     for answer in ("in the open", "/private", "my real regret"):
         repl.answer(answer)
-    repl.type(UP, "Enter to go on. > /private Avis")
+    repl.type(UP, "Enter to go on. > /private ─")
     repl.press(f"{UP}\r")
     assert repl.recorded("answer", 4)[3] == "in the open"
     assert "real regret" not in repl.words
