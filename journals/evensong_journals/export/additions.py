@@ -1,0 +1,87 @@
+"""Markdown that the player added to a page by hand. In an export it can fetch and run nothing."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from evensong_journals.export.manuscript import Say
+from evensong_journals.markdown import LONGEST_STYLED
+from evensong_journals.page import Block
+from evensong_journals.writing import render_block
+
+_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+
+
+class _Typesetter(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """Any other link is left as the words that were typed."""
+        return bool(_SAFE_ADDRESS.match(url))
+
+
+class _TrustingReader(MarkdownIt):
+    """Stands for whatever program will open a Markdown export."""
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+
+# A reference's definition would vanish from the book, and its link may be in another block.
+_TYPESETTER = _Typesetter("js-default", {"html": False, "breaks": True}).disable("reference")
+_READER = _TrustingReader("js-default", {"html": True})
+
+
+def as_html(block: Block, level: int, say: Say) -> str:
+    """Any heading in it is set at this level, so that the book's outline has no gap."""
+    tokens = _TYPESETTER.parse(_source(block))
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{level}"
+        if style := token.attrs.pop("style", None):
+            # The book's policy allows one style sheet and no style attribute.
+            token.attrs["class"] = str(style).removeprefix("text-align:")
+        if token.children:
+            token.children = list(_without_pictures(token.children, say))
+    html: str = _TYPESETTER.renderer.render(tokens, _TYPESETTER.options, {})
+    return html
+
+
+def as_markdown(block: Block) -> str:
+    """As it was written, if that is harmless. If not, escaped, so that it shows as typed."""
+    source = _source(block)
+    return f"\n{source}\n" if _harmless(source) else render_block(Block("text", "", source))
+
+
+def _source(block: Block) -> str:
+    styled = 0 < len(block.source) <= LONGEST_STYLED
+    return (block.source if styled else render_block(block)).strip("\n")
+
+
+def _harmless(source: str) -> bool:
+    # Left open, Obsidian's comments and formulas run on over the story, as a fence does.
+    if source.count("%%") % 2 or source.count("$$") % 2 or "<%" in source:
+        return False
+    found: dict[str, object] = {}
+    tokens = _READER.parse(f"{source}\n\n---", found)
+    inline = [child for token in tokens for child in token.children or ()]
+    addresses = [str(token.attrs["href"]) for token in inline if token.type == "link_open"]
+    return (
+        tokens[-1].type == "hr"
+        and not found.get("references")
+        and not any(
+            token.type in ("html_block", "html_inline", "image") for token in tokens + inline
+        )
+        and all(_SAFE_ADDRESS.match(address) or ":" not in address for address in addresses)
+    )
+
+
+def _without_pictures(tokens: Iterable[Token], say: Say) -> Iterator[Token]:
+    for token in tokens:
+        if token.type == "image":
+            words = say(
+                "export.book.picture", description=token.content, address=token.attrs["src"]
+            )
+            yield Token("text", "", 0, content=words)
+        else:
+            yield token

@@ -1,0 +1,151 @@
+"""A story in Lonelog 1.6, the solo players' shared notation, in its Markdown form.
+
+Lonelog has no way to escape its own signs. So a block goes into notation only if none of its words
+could be taken for them, and otherwise stands between the fences as prose.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from typing import TypeAlias
+
+from evensong_journals.export.manuscript import Manuscript, Say, Session
+from evensong_journals.export.markdown import written
+from evensong_journals.meaning import facing, tallies
+from evensong_journals.page import Block
+from evensong_journals.writing import escaped, quoted, render_block
+
+Entry: TypeAlias = list[str] | str
+"""Lines of notation, or Markdown."""
+
+_SIGNS = re.compile(r"[][|`\n]|[-=]>|<%|%%")
+_TAG_OR_ARROW = re.compile(r"(\[#?\w+(?=:)|[-=](?=>))")
+
+
+class NotNotation(Exception):
+    pass
+
+
+def render(manuscript: Manuscript, say: Say) -> str:
+    head = (
+        "---\n"
+        f"title: {_property(manuscript.title)}\n"
+        f"ruleset: {_property(manuscript.game_name(say))}\n"
+        f"pcs: {_property(manuscript.character)}\n"
+        f"start_date: {manuscript.begun}\n"
+        f"last_update: {manuscript.last_played}\n"
+        "tools: Evensong\n"
+        "---\n"
+    )
+    log = Log(manuscript.character, say)
+    entries = [_prose(Block("title", manuscript.title))]
+    entries += (entry for session in manuscript.sessions for entry in log.session(session))
+    parts = [head]
+    for notation, run in groupby(entries, lambda entry: isinstance(entry, list)):
+        if notation:
+            parts.append("\n```\n" + "\n\n".join("\n".join(lines) for lines in run) + "\n```\n")
+        else:
+            parts += map(str, run)
+    return "".join(parts)
+
+
+class Log:
+    def __init__(self, character: str, say: Say) -> None:
+        self.say = say
+        self.character = say("export.lonelog.character") if _SIGNS.search(character) else character
+        self._chooses = say("export.lonelog.chooses", name=character)
+        self._scenes = 0
+        self._action = ""
+
+    def session(self, session: Session) -> Iterator[Entry]:
+        yield f"\n## Session {session.number}\n*Date: {session.date}*\n"
+        for block, following in zip(session.blocks, (*session.blocks[1:], None), strict=False):
+            if block.kind == "part" and following and following.kind == "scene":
+                # The headings of this level are Lonelog's, for sessions.
+                yield f"\n**{_words(block.title)}**\n"
+            elif block.kind in ("part", "scene"):
+                self._scenes += 1
+                self._action = self.say("export.lonelog.face", scene=block.title)
+                yield f"\n### S{self._scenes} *{_words(block.title)}*\n"
+            else:
+                try:
+                    yield from self._entries(block)
+                except NotNotation:
+                    yield _prose(block)
+
+    def _entries(self, block: Block) -> list[Entry]:
+        title, text = block.title, block.text
+        match block.kind:
+            case "mechanics":
+                return [self._roll(block)]
+            case "sheet":
+                facts = [*_facts(block), *_counts(block)]
+                return [[f"[PC:{self.character}", *(f"  | {fact}" for fact in facts), "]"]]
+            case "speech":
+                return [[f'N ({_safe(title, "()")}): "{_safe(text)}"']]
+            case "oracle" if title in (self.say("oracle.spark"), self.say("oracle.name")):
+                return [[f"gen: {_safe(title)} -> {_safe(text)}"]]
+            case "oracle":
+                return [[f"? {_safe(title)}", f"-> {_safe(text)}"]]
+            case "lesson" | "change":
+                words = _safe(text) or self.say("export.unwritten")
+                label = self.say(f"export.lonelog.{block.kind}", title=_safe(title))
+                return [[f"=> {label} {words}"]]
+            case "regret":
+                faced = facing(block)
+                thread = f"[Thread:{_safe(faced.regret)}|{'Closed' if faced.won else 'Open'}]"
+                return [
+                    [f"=> {_safe(title)} {thread}"],
+                    *filter(None, [_prose(Block("player", "", faced.answer))]),
+                ]
+            case "aside":
+                return [[f"(note: {_safe(text, '()')})"]]
+            case "margin":
+                return [[f"(note: {_safe(f'{title}: {text}', '()')})"]]
+            case "reflection":
+                return [[f"(reflection: {_safe(f'{title} {text}', '()')})"]]
+            case "narration" if text.startswith(self._chooses):
+                action = text.removeprefix(self._chooses).removesuffix(".")
+                self._action = action[:1].upper() + action[1:]
+        return [_prose(block)]
+
+    def _roll(self, block: Block) -> list[str]:
+        action, self._action = self._action, ""
+        lines = [f"@ {action}"] if action and not _SIGNS.search(action) else []
+        facts = _facts(block)
+        dice = list(takewhile(re.compile(r"\d").search, facts))
+        lines.append(f"d: {' '.join(dice).removesuffix('.')} -> {_safe(block.title)}")
+        lines += (f"=> {fact}" for fact in facts[len(dice) :])
+        if counts := _counts(block):
+            lines.append(f"[PC:{'|'.join([self.character, *counts])}]")
+        return lines
+
+
+def _facts(block: Block) -> list[str]:
+    lines = (line for line in block.text.split("\n") if line.strip())
+    return [_safe(line) for line in lines if not tallies(Block(block.kind, "", line))]
+
+
+def _counts(block: Block) -> list[str]:
+    return [f"{name} {count}" for name, count in tallies(block).items()]
+
+
+def _safe(text: str, nor: str = "") -> str:
+    if _SIGNS.search(text) or any(sign in text for sign in nor):
+        raise NotNotation
+    return text
+
+
+def _prose(block: Block) -> Entry:
+    """Tools look for tags outside fences too. Only one added by hand is meant as a tag."""
+    return (
+        written(block) if block.kind == "text" else _TAG_OR_ARROW.sub(r"\1\\", render_block(block))
+    )
+
+
+def _words(title: str) -> str:
+    return _TAG_OR_ARROW.sub(r"\1\\", escaped(title.strip()))
+
+
+def _property(text: str) -> str:
+    return quoted(text).replace("[", r"\u005b")

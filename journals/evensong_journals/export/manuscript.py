@@ -1,0 +1,93 @@
+"""A story's pages made ready to be read as one, which is where every format starts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TypeAlias
+
+from evensong_journals.page import Block, Page
+
+Say: TypeAlias = Callable[..., str]
+"""Gives a line of wording as plain text, from its key and facts."""
+
+
+@dataclass(frozen=True)
+class Session:
+    number: int
+    date: date
+    blocks: tuple[Block, ...]
+    """None is a title, and no heading is blank."""
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    title: str
+    character: str
+    game: str
+    sessions: tuple[Session, ...]
+
+    @property
+    def begun(self) -> date:
+        return min(session.date for session in self.sessions)
+
+    @property
+    def last_played(self) -> date:
+        return max(session.date for session in self.sessions)
+
+    def game_name(self, say: Say) -> str:
+        try:
+            return say(f"common.game.{self.game}")
+        except KeyError:  # The front matter is the player's to edit.
+            return self.game
+
+    def flow(self, say: Say) -> Iterator[Block]:
+        """Every block, with a `dateline` before each session if there was more than one.
+
+        A page may open by repeating the headings it carries on under. Here they come once.
+        """
+        under: dict[str, str] = {}
+        for session in self.sessions:
+            if len(self.sessions) > 1:
+                words = say("export.dateline", number=session.number, date=day(session.date, say))
+                yield Block("dateline", words)
+            opening = True
+            for block in session.blocks:
+                if opening and under.get(block.kind) == block.title:
+                    continue
+                opening = False
+                if block.kind == "part":
+                    under = {"part": block.title}
+                elif block.kind == "scene":
+                    under["scene"] = block.title
+                yield block
+
+
+def gather(pages: Sequence[Page]) -> Manuscript:
+    played = [(page.front, page.blocks) for page in pages if page.front]
+    first = played[0][0]
+    titles = (block.title for _, blocks in played for block in blocks if block.kind == "title")
+    title = next(filter(None, titles), first.character or first.story)
+    sessions: list[Session] = []
+    for front, blocks in played:
+        kept = tuple(_untitled(blocks, title))
+        # A session runs to a second page when the player has edited the first during play.
+        if sessions and sessions[-1].number == front.session:
+            sessions[-1] = replace(sessions[-1], blocks=sessions[-1].blocks + kept)
+        else:
+            sessions.append(Session(front.session, front.date, kept))
+    return Manuscript(title, first.character, first.game, tuple(sessions))
+
+
+def day(when: date, say: Say) -> str:
+    month = say(f"export.month.{when.month}")
+    return say("export.date", day=when.day, month=month, year=when.year)
+
+
+def _untitled(blocks: Sequence[Block], title: str) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind in ("title", "part", "scene") and not block.title.strip():
+            continue
+        if block.kind != "title":
+            yield block
+        elif block.title != title:
+            yield Block("part", block.title)

@@ -1,0 +1,179 @@
+import re
+
+import pytest
+import yaml
+
+from evensong_journals.export import FORMATS, export
+from evensong_journals.page import Block
+from evensong_journals.reading import read_page
+from evensong_prompts.book import say
+from tests.journals.export.stories import Html, exported, page, roll
+
+TITLE = Block("title", "Avis: The Night")
+ACT, CLIFF = Block("part", "Act One"), Block("scene", "The cliff")
+TWO_SESSIONS = [
+    page(TITLE, ACT, CLIFF, Block("player", "", "She climbs.")),
+    page(
+        TITLE, ACT, CLIFF, Block("player", "", "She falls."), Block("scene", "The cave"), session=2
+    ),
+]
+
+
+def test_markdown_joins_the_sessions_and_gives_each_heading_once(tmp_path):
+    (file := tmp_path / "story.md").write_text(export(TWO_SESSIONS, "md", say), encoding="utf-8")
+    assert read_page(file).blocks == (
+        TITLE,
+        Block("narration", "", "Session 1, 14 March 2026"),
+        ACT,
+        CLIFF,
+        Block("player", "", "She climbs."),
+        Block("narration", "", "Session 2, 15 March 2026"),
+        Block("player", "", "She falls."),
+        Block("scene", "The cave"),
+    )
+
+
+def test_two_scenes_of_one_name_stay_two():
+    dream = [Block("scene", "A dream"), Block("player", "", "He wakes.")]
+    assert exported("md", *dream, *dream).count("### A dream") == 2
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_a_session_written_on_two_pages_is_one_session(to):
+    first, second = Block("player", "", "She climbs."), Block("player", "", "She falls.")
+    assert export([page(TITLE, first), page(TITLE, second)], to, say) == exported(
+        to, TITLE, first, second
+    )
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_a_page_emptied_by_hand_and_of_an_unknown_game_still_exports(to):
+    text = exported(to, game="chess")
+    assert "Avis" in text
+    assert "chess" in text
+
+
+@pytest.mark.parametrize("to", ["md", "lonelog"])
+def test_harmless_markdown_added_by_hand_stays_as_written(to):
+    added = "- **rope**, from [the shop](https://example.org)\n- see [[Susan]] [N:Susan|ill]"
+    assert f"\n{added}\n" in exported(to, added)
+
+
+def test_the_book_sets_markdown_added_by_hand():
+    added = ["A **long** way.", "- rope\n- [map](https://example.org)", "| a |\n|--:|\n| 1 |"]
+    book = Html(exported("html", *added))
+    assert book.texts("strong") == ["long"]
+    assert book.texts("li") == ["rope", "map"]
+    assert book.texts("td", of_class="right") == ["1"]
+    assert [each["href"] for each in book.elements if "href" in each] == ["https://example.org"]
+
+
+def test_the_books_outline_has_no_gap_whatever_headings_were_added():
+    book = Html(exported("html", TITLE, CLIFF, "###### Deep", "# Mine", "###", CLIFF, "#### Under"))
+    main = [(e["tag"], e["text"]) for e in book.elements if re.fullmatch(r"h\d", e["tag"])]
+    assert main == [
+        ("h1", "Avis The Night"),
+        ("h2", "Contents"),
+        ("h2", "1 The cliff"),
+        ("h3", "Deep"),
+        ("h2", "Mine"),
+        ("h3", "2 The cliff"),
+        ("h4", "Under"),
+    ]
+
+
+def test_every_entry_in_the_contents_leads_to_its_heading():
+    elements = Html(export(TWO_SESSIONS, "html", say)).elements
+    headings = {f"#{each['id']}": each["text"] for each in elements if "id" in each}
+    entries = [(each["text"], headings[each["href"]]) for each in elements if "href" in each]
+    assert entries == [(words, words) for words in ("Act One", "1 The cliff", "2 The cave")]
+
+
+def test_the_book_curls_the_companions_apostrophes_and_not_the_players():
+    told = Block("narration", "", "It's her wish: “my father's mill”.")
+    book = Html(exported("html", told, Block("player", "", "She can't.")))
+    assert book.texts("p", of_class="typed") == ["It’s her wish: “my father's mill”.", "She can't."]
+
+
+def test_the_chart_tells_how_each_scene_ended_in_a_drawing_in_words_and_in_a_table():
+    book = Html(
+        exported(
+            "html",
+            Block("sheet", "Her sheet", "Now: Sanguine 3, Choleric 1."),
+            CLIFF,
+            roll("Sanguine 2, Choleric 1"),
+            roll("Sanguine 0, Choleric 1"),
+            Block("scene", "A rest"),
+            Block("scene", "The cave"),
+            roll("Sanguine 1, Choleric 1"),
+        )
+    )
+    assert book.texts("h2")[-1] == "The Humours, scene by scene"
+    assert book.texts("figcaption") == [
+        "Sanguine starts at 3, falls to 0 and ends at 1. Choleric stays at 1."
+    ]
+    assert " ".join(book.texts("th", "td")[3:]) == "Start 3 1 1. The cliff 0 1 3. The cave 1 1"
+    assert " ".join(book.texts("text")[:-1]) == "Sanguine 3 0 1 Choleric 1 1 1 Start 1 3"
+    three, none, one = [float(each["cy"]) for each in book.elements if "cy" in each][:3]
+    assert none - three == pytest.approx(3 * (none - one), abs=0.5)
+    assert three < none
+
+
+def test_one_tally_makes_no_chart():
+    assert not Html(exported("html", CLIFF, roll("Grief 2"))).texts("figure")
+
+
+def test_lonelog_has_the_notations_header_sessions_and_scenes():
+    _, front, log = export(TWO_SESSIONS, "lonelog", say).split("---\n")
+    assert yaml.load(front, yaml.BaseLoader) == {
+        "title": "Avis: The Night",
+        "ruleset": "The Night, the Wilderness, and the Power",
+        "pcs": "Avis",
+        "start_date": "2026-03-14",
+        "last_update": "2026-03-15",
+        "tools": "Evensong",
+    }
+    assert re.findall(r"(?m)^(?:#|\*Date).*", log) == [
+        "# Avis: The Night",
+        "## Session 1",
+        "*Date: 2026-03-14*",
+        "### S1 *The cliff*",
+        "## Session 2",
+        "*Date: 2026-03-15*",
+        "### S2 *The cliff*",
+        "### S3 *The cave*",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("blocks", "notation"),
+    [
+        (
+            [
+                Block("narration", "", "Avis chooses to climb."),
+                Block("mechanics", "Success", "Choleric 5.\nA die comes back.\nNow: Choleric 2."),
+            ],
+            "@ Climb\nd: Choleric 5 -> Success\n=> A die comes back.\n[PC:Avis|Choleric 2]",
+        ),
+        (
+            [CLIFF, Block("mechanics", "Changed", "Her die showed 4.")],
+            "@ Face “The cliff”\nd: Her die showed 4 -> Changed",
+        ),
+        (
+            [Block("sheet", "His sheet", "Heart d12\nNow: Grief 2.")],
+            "[PC:Avis\n  | Heart d12\n  | Grief 2\n]",
+        ),
+        ([Block("oracle", "Is it locked?", "No.")], "? Is it locked?\n-> No."),
+        ([Block("oracle", "A name", "Cybil")], "gen: A name -> Cybil"),
+        ([Block("speech", "Puck", "Guess again.")], 'N (Puck): "Guess again."'),
+        ([Block("lesson", "About herself", "She lies.")], "=> Lesson. About herself: She lies."),
+        (
+            [Block("regret", "Dream: overcome. Grief 2", "Place: The orchard")],
+            "=> Dream: overcome. Grief 2 [Thread:The orchard|Closed]",
+        ),
+        ([Block("aside", "Aside", "Buy milk.")], "(note: Buy milk.)"),
+        ([Block("reflection", "Well?", "Tired.")], "(reflection: Well? Tired.)"),
+    ],
+)
+def test_lonelog_puts_each_step_of_play_in_its_notation(blocks, notation):
+    assert exported("lonelog", *blocks).endswith(f"\n```\n{notation}\n```\n")
