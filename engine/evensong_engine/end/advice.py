@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from evensong_engine.end.cards import is_number, rank
 from evensong_engine.end.conflict import NEEDED, Conflict, Effort
 from evensong_engine.end.journey import Journey
-from evensong_engine.end.odds import chance_after, pressing_wins
+from evensong_engine.end.odds import chance_after, chance_with_d4s
 from evensong_engine.end.wizard import Wizard
 
 LONG_UNFACED = 3
+LITTLE_HOPE = 0.1
 
 _SUITED = {
     "study": "2S 3S JS 6D 9D 10D 7C 5H 9H",
@@ -25,8 +26,8 @@ def opening_arena(scene: str, card: str = "") -> str:
     return "study" if scene == "ritual" else "talking"
 
 
-def effort(conflict: Conflict, efforts: Sequence[Effort]) -> Effort:
-    """The best chance. Among equals, a Stat, which costs nothing, and then the biggest die.
+def effort(conflict: Conflict, wizard: Wizard, efforts: Sequence[Effort]) -> Effort:
+    """The best chance. Among equals a Stat, which costs nothing, and then the biggest die.
 
     Murder is left to the player: each of its Stats can be had through another Arena.
     """
@@ -37,23 +38,29 @@ def effort(conflict: Conflict, efforts: Sequence[Effort]) -> Effort:
             chance_after(conflict, each.dice),
             each.beat == "escalate",
             each.dice[0].sides,
-            each.beat == "untap",
+            _readied(wizard, each),
         )
 
     return max(efforts, key=worth)
 
 
-def beat(conflict: Conflict, efforts: Sequence[Effort]) -> str:
-    """Press whenever he may: a counter spent now cannot take a better die rolled later."""
+def beat(conflict: Conflict, wizard: Wizard, efforts: Sequence[Effort]) -> str:
+    """Press whenever he may: a counter spent now cannot take a better die rolled later.
+
+    Down to his d4s and with little hope, he makes his good Aspects ready and then yields.
+    """
     if conflict.total >= NEEDED:
         return "press"
-    return "yield" if _hopeless(conflict, efforts) else effort(conflict, efforts).beat
+    left = [die.sides for each in efforts for die in each.dice]
+    if set(left) <= {4} and all(_readied(wizard, each) <= 4 for each in efforts):
+        little_hope = 0 if conflict.scene == "ritual" else LITTLE_HOPE
+        if chance_with_d4s(conflict.faces, conflict.counters, len(left)) <= little_hope:
+            return "yield"
+    return effort(conflict, wizard, efforts).beat
 
 
-def _hopeless(conflict: Conflict, efforts: Sequence[Effort]) -> bool:
-    """Only d4s are left, if anything is, and they would not do even if all showed 4."""
-    left = tuple(die.sides for each in efforts for die in each.dice)
-    return set(left) <= {4} and not pressing_wins(conflict.faces + left, conflict.counters)
+def _readied(wizard: Wizard, effort: Effort) -> int:
+    return wizard.sides(effort.target) if effort.beat == "untap" else 0
 
 
 def setting(journey: Journey, cards: Sequence[str]) -> str:

@@ -50,7 +50,7 @@ def _beats(journey: Journey, conflict: Conflict) -> Scene[bool]:
         if conflict.total >= NEEDED:
             allowed.add("press")
         options = {beat: dict[str, int]() for beat in BEATS if beat in allowed}
-        return Ask("end.beat", "choice", advice.beat(conflict, efforts), options)
+        return Ask("end.beat", "choice", advice.beat(conflict, journey.wizard, efforts), options)
 
     while (beat := (yield from decide(journey, question))) != "yield":
         if beat != "press":
@@ -78,7 +78,7 @@ def _effort(journey: Journey, conflict: Conflict, beat: str) -> Scene[Effort | N
         if not (open_to_him := efforts()):
             return None
         id = "end.arena" if beat == "escalate" else "end.aspect"
-        best = advice.effort(conflict, list(open_to_him.values())).target
+        best = advice.effort(conflict, journey.wizard, list(open_to_him.values())).target
         return Ask(id, "choice", best, {each: {} for each in open_to_him}, facts={"beat": beat})
 
     return efforts().get((yield from decide(journey, question)))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 
-from evensong_engine.end.conflict import NEEDED, Conflict
+from evensong_engine.end.conflict import NEEDED, Conflict, total
 from evensong_engine.steps import Die
 
 
@@ -30,3 +30,21 @@ def chance_after(conflict: Conflict, dice: Iterable[Die]) -> Fraction:
 def chance(faces: tuple[int, ...], counters: int, sides: tuple[int, ...]) -> Fraction:
     rolls = product(*(range(1, each + 1) for each in sides))
     return Fraction(sum(pressing_wins(faces + roll, counters) for roll in rolls), prod(sides))
+
+
+@lru_cache(maxsize=4096)
+def chance_with_d4s(faces: tuple[int, ...], counters: int, d4s: int) -> float:
+    """The chance of winning by pressing whenever he may, and otherwise rolling one more d4."""
+    if pressing_wins(faces, counters):
+        return 1
+    if total(faces) >= NEEDED:
+        left = faces[1:] if counters else faces[1:-1]
+        return chance_with_d4s(left, max(counters - 1, 0), d4s)
+    rolls = (_that_matter((*faces, face)) for face in range(1, 5) if d4s)
+    return sum(chance_with_d4s(roll, counters, d4s - 1) for roll in rolls) / 4
+
+
+def _that_matter(faces: tuple[int, ...]) -> tuple[int, ...]:
+    """Highest first. A 2 or 3 is never the die that a press takes, so only the best one counts."""
+    middling = sorted(face for face in faces if face in (2, 3))[-1:]
+    return tuple(sorted([*middling, *(f for f in faces if f not in (2, 3))], reverse=True))

@@ -1,9 +1,20 @@
 """The collections of Facing the End."""
 
+from evensong_engine.end.wizard import REGRET_KINDS, check_stats
+from evensong_engine.refusal import Refusal
+from evensong_prompts.book import Entry
 from evensong_prompts.shapes import LITERAL, PROSE, Field, Shape, id_in, one_of, prose, several
 
-_KIND = one_of("goal", "relationship", "avocation", "place")
+_KIND = one_of(*REGRET_KINDS)
 _QUOTING = prose("regret")
+
+
+def _check_wizard(entry: Entry) -> None:
+    check_stats(entry["stats"])
+    for field in ("plain", *(f"{kind}s" for kind in REGRET_KINDS)):
+        if len(entry[field]) != 2:
+            raise Refusal("end.refuse.two_each", field=field, count=len(entry[field]))
+
 
 SHAPES = {
     "end.foes": Shape({"name": LITERAL, "line": PROSE}),
@@ -77,6 +88,7 @@ SHAPES = {
             "relationships": Field(list, None),
             "avocations": Field(list, None),
             "places": Field(list, None),
-        }
+        },
+        _check_wizard,
     ),
 }

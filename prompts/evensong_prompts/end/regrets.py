@@ -1,0 +1,152 @@
+"""Telling dreams and Refreshes, and remembering how each Regret went."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from evensong_engine.steps import Ask, Facts
+from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, capitalised, quotation
+from evensong_prompts.end.sheet import regret_option
+from evensong_prompts.lines import Line, Telling
+
+VERDICTS = {
+    ("dream", True): "overcome",
+    ("dream", False): "dream_lost",
+    ("refresh", True): "reconciled",
+    ("refresh", False): "refresh_lost",
+}
+_TAUNTS = {"overcome": "overcome", "dream_lost": "lost"}
+
+
+def dream(narrator: Narrator, card: str, reopened: bool) -> Telling[None]:
+    narrator.open_scene = None
+    text = narrator.vary("end.dream.comes", card=narrator.card(card))
+    yield Line("end.dream", text, "result", rules=("E17",))
+    yield from narrator.teach("end.teach.dream")
+    if reopened:
+        yield narrator.ruled("end.dream.reopened", "E17")
+
+
+def which_regret(narrator: Narrator, ask: Ask) -> Telling[Any]:
+    scene = ask.facts["scene"]
+    options = [regret_option(narrator, id) for id in ask.options]
+    text, rules = narrator.say(f"end.{scene}.which"), "E17" if scene == "dream" else "E20"
+    return (yield from narrator.decide(ask, text, options, rules))
+
+
+def tempted(narrator: Narrator, regret: str, lord: str, setting: str) -> Telling[None]:
+    plain = narrator.plain("dream", "title scene speech question won lost")
+    among = narrator.book.where("end.temptations", kind=narrator.wizard.regret(regret).kind)
+    framing = yield from narrator.deal("end.temptations", among, plain)
+    introduced, called = narrator.apostle(lord)
+    blanks = {
+        "lord": called,
+        "at": narrator.setting(setting)["at"],
+        "regret": narrator.regret(regret),
+    }
+    heading = narrator.say("end.dream.heading", title=narrator.fill(framing.entry["title"]))
+    narrator.open_scene = here = OpenScene(heading, narrator.say("end.dream.at"), framing, blanks)
+    yield narrator.heading(heading)
+    yield narrator.frame("end.scene", framing, narrator.framed("scene"))
+    if not framing.veiled:
+        yield from introduction(narrator, lord)
+        speeches = [narrator.framed("speech")]
+        if taunt := _taunt(narrator, regret, lord):
+            speeches.insert(0, taunt)
+        else:
+            yield from last_time(narrator, regret)
+        yield Line("end.speech", "\n\n".join(speeches), "speech", capitalised(introduced), "speech")
+        here.opening = narrator.framed("scene")
+    yield from narrator.teach("end.teach.playing_grief")
+    here.answer = yield from narrator.invite("end.answer", narrator.framed("question"), asked=True)
+
+
+def rested(narrator: Narrator, regret: str) -> Telling[None]:
+    plain = narrator.plain("refresh", "title scene question won lost")
+    among = narrator.book.where("end.refreshes", kind=narrator.wizard.regret(regret).kind)
+    framing = yield from narrator.deal("end.refreshes", among, plain)
+    heading = narrator.say("end.refresh.heading", title=narrator.fill(framing.entry["title"]))
+    blanks = {"regret": narrator.regret(regret)}
+    narrator.open_scene = here = OpenScene(heading, narrator.say("end.refresh.at"), framing, blanks)
+    yield narrator.heading(heading)
+    yield narrator.frame("end.scene", framing, narrator.framed("scene"))
+    if not framing.veiled:
+        yield from last_time(narrator, regret)
+        here.opening = narrator.framed("scene")
+    yield from narrator.teach("end.teach.playing_grief")
+    here.answer = yield from narrator.invite("end.answer", narrator.framed("question"), asked=True)
+
+
+def faced(narrator: Narrator, scene: str, regret: str, won: bool, before: Facts) -> Telling[None]:
+    wizard, verdict = narrator.wizard, VERDICTS[scene, won]
+    facts = {
+        "regret": narrator.regret(regret),
+        "grief": wizard.grief,
+        "sides": wizard.sides(regret),
+    }
+    keys = [f"end.faced.{verdict}"]
+    if wizard.sides(regret) != before["sides"]:
+        keys.append("end.faced.grows" if won else "end.faced.shrinks")
+    if wizard.grief != before["grief"]:
+        keys.append("end.grief.falls" if won else "end.grief.rises")
+    if scene == "refresh":
+        keys.append("end.faced.ready")
+    text = " ".join(narrator.say(key, **facts) for key in keys)
+    rules = ("E17",) if scene == "dream" else ("E20",)
+    yield narrator.noted(Line("end.faced", text, "result", rules=rules))
+    if not won:
+        yield from narrator.teach("end.teach.grief")
+    yield narrator.mechanics()
+
+    question = narrator.vary(f"end.last_word.{verdict}")
+    last_word = yield from narrator.invite("end.last_word", question, keep="")
+    yield regret_block(narrator, regret, verdict, last_word or narrator.here.answer)
+    answer = quotation(narrator.here.answer or last_word)
+    narrator.memory["faced"][regret] = {"verdict": verdict, "answer": answer}
+
+
+def regret_block(narrator: Narrator, id: str, verdict: str, answer: str) -> Line:
+    regret = narrator.wizard.regret(id)
+    title = narrator.say(f"end.regret_block.{verdict}", grief=narrator.wizard.grief)
+    kind = narrator.say(f"end.kind.{regret.kind}")
+    text = narrator.say("end.regret_block.text", kind=kind, regret=regret.text)
+    return Line("end.regret", f"{text}\n\n{answer}" if answer else text, "page", title, "regret")
+
+
+def introduction(narrator: Narrator, apostle: str, *, named: bool = False) -> Iterator[Line]:
+    """An Apostle is described on first appearing, and not again."""
+    sentences = []
+    if named:
+        key = "end.ritual.again" if apostle in narrator.memory["met"] else "end.ritual.stranger"
+        sentences.append(narrator.vary(key, apostle=narrator.apostle(apostle)[0]))
+    if apostle not in narrator.memory["met"]:
+        narrator.memory["met"].append(apostle)
+        sentences.append(narrator.fill(narrator.book.entries("end.apostles")[apostle]["manner"]))
+    if sentences:
+        yield narrator.told("end.manner", " ".join(sentences))
+
+
+def last_time(narrator: Narrator, regret: str) -> Iterator[Line]:
+    """How this Regret went before, and what he said then."""
+    if before := narrator.memory["faced"].get(regret):
+        text = narrator.vary(f"end.last_time.{before['verdict']}")
+        if before["answer"]:
+            text += " " + narrator.vary("end.last_time.answer", answer=before["answer"])
+        yield narrator.told("end.last_time", text)
+
+
+def _taunt(narrator: Narrator, regret: str, lord: str) -> str:
+    """The Lord's own reminder, if he has tempted with this before and was answered."""
+    before = narrator.memory["faced"].get(regret)
+    if not (before and before["answer"] and before["verdict"] in _TAUNTS):
+        return ""
+    template = narrator.book.entries("end.apostles")[lord].get(_TAUNTS[before["verdict"]], "")
+    return narrator.fill(template, answer=before["answer"])
+
+
+EVENTS: Wording = {
+    "end.dream": dream,
+    "end.tempted": tempted,
+    "end.rested": rested,
+    "end.faced": faced,
+}
+ASKS: Wording = {"end.regret": which_regret}

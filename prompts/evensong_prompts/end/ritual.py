@@ -1,0 +1,90 @@
+"""Telling the Ritual, the wizard's death, and the close of the story."""
+
+from evensong_prompts.end import echoes
+from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, capitalised
+from evensong_prompts.end.regrets import introduction, last_time, regret_block
+from evensong_prompts.lines import Line, Telling
+from evensong_prompts.teller import Framing
+
+COUNTERS = 6
+
+
+def graystead(narrator: Narrator) -> Telling[None]:
+    place = narrator.setting(narrator.state.settings[-1].id)
+    counters = [narrator.book.template("end.ritual.counter", turn) for turn in range(COUNTERS)]
+    framing = Framing({**narrator.plain("ritual", "won lost"), "counters": counters})
+    narrator.open_scene = OpenScene(place["name"], place["at"], framing)
+    yield narrator.part("ritual")
+    yield narrator.heading(place["name"])
+    yield narrator.told("end.place", narrator.fill(place["description"]))
+    yield from echoes.at_graystead(narrator)
+    yield narrator.told("end.scene", narrator.say("end.ritual.they_come"))
+    yield from narrator.teach("end.teach.ritual")
+
+
+def voiced(narrator: Narrator, apostle: str, regret: str) -> Telling[None]:
+    if (yield from _speech(narrator, apostle, "regret", regret=narrator.regret(regret))):
+        yield from last_time(narrator, regret)
+    question = narrator.vary("end.ritual.answer", apostle=narrator.apostle(apostle)[1])
+    narrator.here.answers[regret] = yield from narrator.invite("end.answer", question)
+
+
+def dark_dreamer(narrator: Narrator, apostle: str) -> Telling[None]:
+    yield from _speech(narrator, apostle, "dreamer")
+    yield from narrator.invite("end.answer", narrator.say("end.ritual.last_answer"))
+
+
+def _speech(narrator: Narrator, apostle: str, plain: str, **blanks: str) -> Telling[bool]:
+    """Each speech is dealt, so that /x, /veil and /mine reach it. Returns whether it was made."""
+    entry = narrator.book.entries("end.apostles")[apostle]
+    framing = yield from narrator.deal("end.apostles", [entry], narrator.plain(plain, "ritual"))
+    if framing.mine or framing.veiled:
+        yield narrator.frame("end.speech", framing, "")
+        return False
+    speaker = capitalised(narrator.apostle(apostle)[0])
+    narrator.here.opening = speech = narrator.fill(framing.entry["ritual"], **blanks)
+    if framing.entry is entry:
+        yield from introduction(narrator, apostle, named=True)
+    yield Line("end.speech", speech, "speech", speaker, "speech")
+    return True
+
+
+def death(narrator: Narrator, ending: str) -> Telling[None]:
+    answers, wizard = narrator.here.answers, narrator.wizard
+    yield narrator.mechanics()
+    question = narrator.say(f"end.death.{ending}.ask")
+    yield from narrator.invite("end.last_moment", question, asked=True)
+    yield narrator.told("end.death", narrator.say(f"end.death.{ending}.told"))
+
+    narrator.here.heading, narrator.here.opening = narrator.say("end.death.heading"), ""
+    yield narrator.heading(narrator.here.heading)
+    yield narrator.told("end.stone", narrator.say(f"end.death.{ending}.stone"))
+    usual = narrator.vary(f"end.death.{ending}.epitaph")
+    epitaph = yield from narrator.ask(
+        narrator.phrase("end.epitaph", narrator.say("end.death.ask"), usual)
+    )
+    keep = "narration" if epitaph == usual else "player"
+    yield Line("end.epitaph", epitaph, "story" if epitaph == usual else "player", keep=keep)
+
+    left = [narrator.say("end.death.left")]
+    for regret in wizard.regrets:
+        marks = [mark for mark in ("overcome", "reconciled") if getattr(regret, mark)]
+        how = "_".join(marks) or ("struggled" if regret.times_faced else "carried")
+        left.append(narrator.say(f"end.death.as_left.{how}", regret=narrator.regret(regret.id)))
+    yield Line("end.as_left", "\n".join(left), rules=("E21",))
+    yield Line("end.as_left", left[0], "page", keep="narration")
+    for regret in wizard.regrets:
+        yield regret_block(narrator, regret.id, ending, answers[regret.id])
+    yield narrator.sheet_block()
+
+    yield narrator.line("end.debrief.out")
+    yield from narrator.reflect()
+    yield narrator.line("end.debrief.close")
+
+
+EVENTS: Wording = {
+    "end.graystead": graystead,
+    "end.voiced": voiced,
+    "end.dark_dreamer": dark_dreamer,
+    "end.death": death,
+}

@@ -1,0 +1,140 @@
+"""The game master for Facing the End."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any, ClassVar
+
+from evensong_engine.end.journey import Journey
+from evensong_engine.end.red_cards import play
+from evensong_engine.end.turn import next_scene, scene_id
+from evensong_engine.refusal import Refusal
+from evensong_engine.steps import Ask, Event, Facts, Move
+from evensong_prompts.end import conflict, echoes, fallout, red_cards, regrets, ritual, road, views
+from evensong_prompts.end.creation import creation
+from evensong_prompts.end.narrator import Narrator
+from evensong_prompts.end.second_thoughts import private, reword
+from evensong_prompts.end.sheet import how_far, protocol_sheet, sheet_lines
+from evensong_prompts.lines import Line, Telling
+
+_EVENTS = {
+    **road.EVENTS,
+    **conflict.EVENTS,
+    **fallout.EVENTS,
+    **red_cards.EVENTS,
+    **regrets.EVENTS,
+    **ritual.EVENTS,
+}
+_ASKS = {**road.ASKS, **conflict.ASKS, **fallout.ASKS, **red_cards.ASKS, **regrets.ASKS}
+
+
+class EndTeller(Narrator):
+    game = "end"
+    usual_pronouns = "he"
+    views: ClassVar[Mapping[str, Callable[[Any, str], list[Line]]]] = {
+        "sheet": views.sheet,
+        "odds": views.odds,
+        "hand": views.hand,
+        "regrets": views.regrets,
+        "road": views.road,
+        "matrix": views.matrix,
+        "guide": views.guide,
+    }
+    moves = ("play", "auto", "reword", "private")
+
+    def restore(self, state: Facts | None) -> None:
+        self.state = Journey.restored(state) if state else Journey()
+        blank: dict[str, Any] = {
+            "places": {},  # the name of each place on the list, should its pack go
+            "ledger": [],  # mechanics that are not yet in the page
+            "outcome": "",  # the title that they will have
+            "parting": "",  # what he said on the road at midnight
+            "last_at": "",
+            "echoes": {sort: [] for sort in echoes.SORTS},
+            "faced": {},  # how each Regret last went, and what he answered
+            "met": [],  # Apostles
+            "reminded": {},  # the turn on which each red card was last mentioned
+            "private": {},  # real-life notes, by Regret
+        }
+        self.memory = blank | self.memory
+
+    def stored(self) -> Facts:
+        return asdict(self.state)
+
+    def scene_id(self) -> str:
+        return scene_id(self.state)
+
+    def scene(self) -> Telling[None]:
+        if self.state.stage == "creation":
+            yield from creation(self)
+        else:
+            yield from self.relay(next_scene(self.state))
+        self.open_scene = None
+
+    def word(self, step: Event | Ask) -> Telling[Any]:
+        if isinstance(step, Ask):
+            return _ASKS[step.id](self, step)
+        return _EVENTS[step.id](self, **step.facts)
+
+    def move(self, move: Move) -> Telling[None]:
+        if move.name == "play":
+            if self.question and self.question.kind == "dice":
+                raise Refusal("end.refuse.dice_first")
+            yield from self.relay(play(self.state, self.card_to_play(move.argument)))
+        elif move.argument:
+            raise Refusal("end.refuse.alone", command=move.name)
+        elif move.name == "auto":
+            if not self.open_conflict:
+                raise Refusal("end.refuse.no_conflict")
+            if self.state.red_card:
+                raise Refusal("end.refuse.red_card_open")
+            self.open_conflict.auto = True
+        else:
+            yield from {"reword": reword, "private": private}[move.name](self)
+
+    @property
+    def name(self) -> str:
+        return self.wizard.name
+
+    @property
+    def finished(self) -> bool:
+        return self.state.stage == "over"
+
+    def sheet(self) -> Facts:
+        return protocol_sheet(self)
+
+    def status(self) -> list[str]:
+        journey = self.state
+        if journey.stage == "creation":
+            return [self.say("common.game.end")]
+        parts = [self.say("end.status.grief", grief=self.wizard.grief)]
+        if dice := journey.conflict:
+            parts.insert(0, self.say("end.status.conflict", total=dice.total, count=dice.counters))
+        if journey.stage in ("ritual", "over"):
+            parts.append(self.say("end.part.ritual"))
+        else:
+            parts.append(self.say("end.status.distance", distance=journey.distance))
+        return [*parts, *(self.card(card) for card in journey.hand if card[0] in "QK"), self.name]
+
+    def recap(self) -> list[Line]:
+        journey, last_at = self.state, self.memory["last_at"]
+        if journey.stage == "creation":
+            return [self.part("letter"), self.told("end.recap", self.say("end.recap.letter"))]
+        at_the_end = journey.stage in ("ritual", "over")
+        key = "graystead" if at_the_end else "road" if last_at else "setting_out"
+        lines = [
+            self.part("ritual" if at_the_end else "road"),
+            self.told("end.recap", self.say(f"end.recap.{key}", at=last_at)),
+        ]
+        if not journey.ending:
+            distance = "" if at_the_end else how_far(self)
+            standing = self.say("end.recap.standing", grief=self.wizard.grief, distance=distance)
+            lines += [Line("end.standing", standing.strip()), self.line("end.recap.regrets")]
+        if here := self.open_scene:
+            lines.append(self.heading(here.heading))
+            if here.opening and not here.framing.veiled:
+                lines.append(Line("end.recap_scene", here.framing.mine or here.opening, "story"))
+        return lines
+
+    def sheet_block(self) -> Line:
+        text = "\n".join([*sheet_lines(self), self.say("end.now", grief=self.wizard.grief)])
+        return Line("end.sheet", text, "page", self.say("end.sheet.title"), "sheet")
