@@ -12,7 +12,7 @@ from prompt_toolkit.layout import Container, Layout
 from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from evensong_companion.fronts.screen import hang_up
+from evensong_companion.fronts.screen import hang_up, write
 
 _ENTER = KeyPress(Keys.Enter, "\r")
 _PAUSE = 0.04
@@ -51,6 +51,7 @@ class Keyboard:
 
     def run(self, application: Application[str], start: Callable[[], None] | None = None) -> str:
         self._pasting = False
+        write("\r\x1b[K")  # Keys typed ahead may have been echoed here.
         try:
             return application.run(start, set_exception_handler=False, handle_sigint=False)
         except (EOFError, OSError):

@@ -106,7 +106,6 @@ class TerminalFront(Front):
         try:
             with self._lock:
                 self._open = prompt
-                write("\r\x1b[K")  # Keys typed ahead may have been echoed here.
             answer = prompt.read(self._attend)
             if question is None or answer == prompt.typed:  # Ctrl-T sends none of it.
                 self._unsent = lambda: ""

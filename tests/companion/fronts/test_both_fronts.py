@@ -5,6 +5,8 @@ import termios
 
 import pytest
 
+from evensong_companion.answers import cleaned
+
 PARAGRAPHS = "The door was shut.\n\nShe knocked — twice, 静かに.\n\n/quit was no command here."
 
 
@@ -42,6 +44,20 @@ def test_answers_typed_before_the_program_is_ready_stay_separate(stage, mode):
 def test_a_script_may_end_its_lines_with_a_line_feed(either):
     either.press("onward\n")
     assert either.recorded("answer") == ["onward"]
+
+
+def test_bytes_that_are_not_text_do_no_harm(either):
+    either.press(b"caf\xe9 \xff!\r")
+    assert [cleaned(answer) for answer in either.recorded("answer")] == ["caf\ufffd \ufffd!"]
+
+
+@pytest.mark.parametrize("mode", ["plain", "full"])
+def test_the_smallest_window_still_takes_an_answer(stage, mode):
+    tiny = stage(mode, columns=6, rows=3)
+    tiny.press("/")
+    tiny.linger(0.2)
+    tiny.press("\x7f夜の森 and on\r")
+    assert tiny.recorded("answer") == ["夜の森 and on"]
 
 
 def test_a_line_can_be_edited(either):
