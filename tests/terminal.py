@@ -125,7 +125,7 @@ class Terminal:
     def linger(self, seconds):
         """Let time pass, as between two keys that a person presses."""
         until = time.monotonic() + seconds
-        self.wait_until(lambda: time.monotonic() > until)
+        self.wait_until(lambda: self._ended or time.monotonic() > until)
 
     def wait_for_exit(self):
         """The exit status."""

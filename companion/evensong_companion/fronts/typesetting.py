@@ -19,6 +19,10 @@ PROMPT = "> "
 MEASURE = 88
 """The most columns that the full REPL gives to prose. Longer rows are hard to follow."""
 _COMMAND = re.compile(r"(?<!\S)/[a-z]+(?![\w/])")
+_RIGID = re.compile("  |[\u2500-\u259f]")
+"""What marks a row of a drawing as one that cannot be wrapped, as against its caption."""
+_LEAD_IN = re.compile(r"(?s).*[.!?]”?\s(?=[A-Z][^.!?]*\?$)")
+"""The sentences that come before a question proper."""
 _STANDS_APART = ("heading", "verse", "story", "speech", "player", "question")
 
 
@@ -42,7 +46,8 @@ class Typesetter:
 
     def question(self, question: Question, *, with_options: bool = True) -> Iterator[Row]:
         yield from self._gap("question")
-        yield from self.flow([("question", question.text)])
+        start = found.end() if (found := _LEAD_IN.match(question.text)) else 0
+        yield from self.flow([("", question.text[:start]), ("question", question.text[start:])])
         digits = len(str(len(question.options))) if self.decorated else 1
         for number, option in enumerate(question.options if with_options else (), 1):
             yield from self._option(option, f"  {number:>{digits}}. ")
@@ -90,9 +95,12 @@ class Typesetter:
 
     def _line(self, line: Line) -> Iterator[Row]:
         drawn = printable(line.drawn).split("\n") if self.decorated and line.drawn else []
-        if drawn and max(map(columns, drawn)) <= (self.window or 0):
+        if drawn and all(
+            columns(row) <= (self.window or 0) for row in filter(_RIGID.search, drawn)
+        ):
             for row in drawn:
-                yield [(line.style, row)]
+                as_run: Row = [(line.style, row)]
+                yield from [as_run] if _RIGID.search(row) else self.flow(as_run)
             return
         runs = _marked(line)
         indent = "  " if self.window and self.window < 60 else "    "

@@ -84,7 +84,13 @@ def test_history_recalls_an_answer_but_never_a_private_one(repl):
 
 def test_a_table_is_drawn_where_it_fits_and_said_in_words_where_it_does_not(stage):
     repl = stage("full", columns=30)
-    assert repl.tell({"text": "words", "drawn": "  ┌─┐\n  └─┘"}) == ["  ┌─┐", "  └─┘"]
+    drawn = "  ┌─┐\n\nA caption is wrapped like other prose."
+    assert repl.tell({"text": "words", "drawn": drawn}) == [
+        "  ┌─┐",
+        "",
+        "A caption is wrapped like",
+        "other prose.",
+    ]
     assert repl.tell({"text": "words", "drawn": "─" * 40}) == ["words"]
 
 
