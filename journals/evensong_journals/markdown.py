@@ -23,10 +23,8 @@ LONGEST_STYLED = 20_000
 _HEADING_KINDS = {len(hashes): kind for kind, hashes in HEADINGS.items()}
 _CALLOUT_KINDS = {name: kind for kind, name in CALLOUTS.items()}
 _CALLOUT = re.compile(r"\[! ?([\w-]+) ?\]([-+]?)[ \t]*(.*)\n?")
-_SPECIAL = re.compile(r"[\\*_`\[<&\n]")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~\n])|&#(9|32|160|5760|8[12]\d\d|12288);")
 _STYLED = re.compile(r"[*`\[]|_(?:(?<![^\W_]_)|(?![^\W_]))|<(?! )|&#?\w+;")
-_SPACE_AT_BREAK = (" \n", "\n ", "\n\t")
 
 
 class TooDeep(Exception):
@@ -81,13 +79,15 @@ def quotation(first: str, rest: str) -> Block:
 
 def plain(source: str) -> str:
     """The text that a paragraph's Markdown shows."""
-    if not _SPECIAL.search(source):
+    ragged = "\n" in source and (" \n" in source or "\n " in source or "\n\t" in source)
+    # Seven plain searches are several times quicker than one pattern, and most text ends here.
+    marked = "*" in source or "_" in source or "`" in source or "[" in source or "<" in source
+    if not (ragged or marked or "\\" in source or "&" in source):
         return source
-    if len(source) > LONGEST_STYLED or not (
-        _STYLED.search(_ESCAPE.sub(".", source)) or any(gap in source for gap in _SPACE_AT_BREAK)
-    ):
-        return _ESCAPE.sub(lambda escape: escape[1] or chr(int(escape[2])), source)
-    return unstyled(source)
+    styled = ragged or ((marked or "&" in source) and _STYLED.search(_ESCAPE.sub(".", source)))
+    if styled and len(source) <= LONGEST_STYLED:
+        return unstyled(source)
+    return _ESCAPE.sub(lambda escape: escape[1] or chr(int(escape[2])), source)
 
 
 @lru_cache(maxsize=256)

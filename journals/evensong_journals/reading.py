@@ -15,7 +15,7 @@ from evensong_journals.writing import printable
 # A line that can only be a paragraph's: it starts no list, heading, quote, fence or rule.
 _LINE = r"(?:[^-\s#>+*_=0-9`~]|[-+*_][^-\s*_]|[0-9]++(?![.)](?:\s|$))|#[^\s#]).*+(?<!\s)"
 _PARAGRAPH = re.compile(rf"{_LINE}(?:\n{_LINE})*+")
-_QUOTE = re.compile(rf"> {_LINE}(?:(?:\n>)++ {_LINE})*+")
+_QUOTE = re.compile(rf"> {_LINE}(?:(?:\n>)?\n> {_LINE})*+")
 _HEADING = re.compile(r"(#{1,3}) (\S.*+)(?<![\s#])")
 
 
@@ -64,12 +64,10 @@ def blocks_in(source: str) -> Iterator[Block]:
 
 def _as_written(chunk: str) -> Block | None:
     if _QUOTE.fullmatch(chunk):
-        first, *rest = (
-            chunk[2:].replace("\n> ", "\n").split("\n>\n") if "\n" in chunk else [chunk[2:]]
-        )
-        if any(each[0] == ">" for each in rest):
-            return None
-        block = markdown.quotation(first, "".join(["\n\n" + markdown.plain(each) for each in rest]))
+        first, _, rest = chunk[2:].replace("\n> ", "\n").partition("\n>\n")
+        if rest:
+            rest = "".join(["\n\n" + markdown.plain(each) for each in rest.split("\n>\n")])
+        block = markdown.quotation(first, rest)
         return None if block.kind == "text" else block
     if _PARAGRAPH.fullmatch(chunk):
         return markdown.paragraph(chunk)

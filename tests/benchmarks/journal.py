@@ -85,6 +85,8 @@ def write_journal(folder, pages):
 def run(command, home, typed=b""):
     """Seconds, peak megabytes and output."""
     environment = {**os.environ, "EVENSONG_HOME": str(home)}
+    # An installed program has its bytecode, as jrnl does.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryFile() as answers, tempfile.TemporaryFile() as output:
         answers.write(typed)
         answers.seek(0)

@@ -43,24 +43,11 @@ def filter_options(function: F) -> F:
 @filter_options
 def list_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
     desk, filters = _open(story, **typed)
-    if desk.console.mode != "json":
+    if desk.console.mode == "json":
+        count = rows_wanted(limit)
+        _print(desk.consult(lambda db: listing.sessions_json(db, filters, count, desk.journals)))
+    else:
         desk.present(listings.session_lines(desk, filters, limit, numbered=False))
-        return
-    folder = os.path.join(desk.journals, "")  # noqa: PTH118
-    print_array(
-        {
-            "story": story,
-            "session": session,
-            "game": game,
-            "character": character,
-            "date": date,
-            "path": folder + name.replace("/", os.sep),
-            "tags": tags.split(),
-        }
-        for story, session, game, character, date, name, tags in desk.consult(
-            lambda db: listing.sessions(db, filters, rows_wanted(limit))
-        )
-    )
 
 
 @command("show", "review.help.show")
@@ -164,10 +151,8 @@ def lessons_command(
 ) -> None:
     desk, filters = _open(story, **typed)
     if desk.console.mode == "json":
-        found = desk.consult(
-            lambda db: listing.lessons(db, filters, rows_wanted(limit), about or "")
-        )
-        print_array(each._asdict() for each in found)
+        count = rows_wanted(limit)
+        _print(desk.consult(lambda db: listing.lessons_json(db, filters, count, about or "")))
     else:
         desk.present(listings.lesson_lines(desk, filters, limit, about or ""))
 
@@ -178,10 +163,7 @@ def lessons_command(
 def regrets_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
     desk, filters = _open(story, **typed)
     if desk.console.mode == "json":
-        found = desk.consult(lambda db: listing.regrets(db, filters, rows_wanted(limit)))
-        print_array(
-            each._asdict() | {"won": None if each.won is None else bool(each.won)} for each in found
-        )
+        _print(desk.consult(lambda db: listing.regrets_json(db, filters, rows_wanted(limit))))
     else:
         desk.present(listings.regret_lines(desk, filters, limit))
 
@@ -199,8 +181,11 @@ def open_desk() -> Desk:
 
 
 def print_array(objects: Iterable[Mapping[str, object]]) -> None:
-    sys.stdout.write(json.dumps(list(objects)) + "\n")
-    sys.stdout.flush()
+    _print(json.dumps(list(objects)))
+
+
+def _print(array: str) -> None:
+    print(array, flush=True)
 
 
 def _open(

@@ -102,7 +102,7 @@ def regret_lines(desk: Desk, filters: Filters, limit: int | None) -> list[Line]:
     faced, grief = desk.consult(
         lambda db: (
             found := listing.regrets(db, filters, count),
-            listing.grief_along(db, list({each.story for each in found})),
+            {story: listing.grief_along(db, story) for story in {each.story for each in found}},
         )
     )
     stories: dict[str, dict[str, list[Faced]]] = {}

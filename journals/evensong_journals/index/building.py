@@ -16,7 +16,7 @@ from evensong_journals.index.stored import VERSION, name_key, stamp_key, survey_
 TABLES: dict[str, dict[str, type]] = {
     "files": {"id": int, "name": bytes, "stamp": str, "problem": str, "copy_of": bytes}
     | {"story": str, "session": int, "game": str, "title": str, "date": str, "time": str}
-    | {"tags": str, "grief": str},
+    | {"tags": str, "griefs": str},
     "texts": {"file": int, "names": str, "blocks": str},
     "tags": {"file": int, "tag": str},
     "lessons": {"file": int, "position": int, "about": str, "text": str},
@@ -44,6 +44,7 @@ class Builder:
         for name, columns in TABLES.items():
             self._db.table(name).create(columns, pk=_KEYS[name])
         self._db.table("files").create_index(["date", "time", "story", "session"])
+        self._db.table("files").create_index(["story", "session"])
         self._db.table("tags").create_index(["tag"])
         self._db.execute(
             "create index amiss on files (name) where coalesce(problem, copy_of) is not null"

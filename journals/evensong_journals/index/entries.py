@@ -80,7 +80,7 @@ class Entries:
             "title": page.front.character,
             "date": page.front.date.isoformat(),
             "time": page.front.time,
-            "grief": " ".join(map(str, grief)),
+            "griefs": " ".join(map(str, grief)),
         }
 
 

@@ -1,10 +1,14 @@
 """Questions to put to the index: sessions, stories, lessons and Regrets."""
 
 import os
+from collections.abc import Sequence
+from pathlib import Path
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from evensong_journals.index.query import tag_key
+
+Statement: TypeAlias = tuple[str, Sequence[object]]
 
 OLDEST_FIRST = "date, time, story, session"
 NEWEST_FIRST = "date desc, time desc, story desc, session desc"
@@ -73,20 +77,23 @@ class Faced(NamedTuple):
 
 def sessions(db: Connection, filters: Filters, limit: int = -1) -> list[Session]:
     """Newest first."""
-    where, values = filters.sql()
-    rows = db.execute(
-        "select story, session, game, title, date, name, tags from files"
-        f" where story is not null and {where} order by {NEWEST_FIRST} limit ?",
-        [*values, limit],
-    )
+    rows = db.execute(*_sessions(filters, limit))
     return [Session._make((*row[:5], os.fsdecode(row[5]), row[6])) for row in rows]
+
+
+def sessions_json(db: Connection, filters: Filters, limit: int, journals: Path) -> str:
+    sql, values = _sessions(filters, limit)
+    folder = os.fsencode(journals / "_")[:-1]
+    return _json(
+        db, sql, [folder, os.sep, *values], Session._fields[:5], path="? || replace(name, '/', ?)"
+    )
 
 
 def stories(db: Connection) -> list[tuple[str, str, str]]:
     """Each story's id, character and game, the last played first."""
     where, _ = Filters().sql()
     rows = db.execute(
-        f"select story, title, game from files where story is not null and {where}"
+        f"select story, title, game from files where session is not null and {where}"
         f" order by {NEWEST_FIRST}"
     )
     latest: dict[str, tuple[str, str, str]] = {}
@@ -103,36 +110,29 @@ def files_of(db: Connection, story: str) -> list[str]:
 
 def lessons(db: Connection, filters: Filters, limit: int = -1, about: str = "") -> list[Lesson]:
     """The latest of them, oldest first. A lesson left unwritten is not one."""
-    where, values = filters.sql()
-    rows = db.execute(
-        "select story, session, title, date, about, text from files cross join lessons on file = id"
-        f" where {where} and ? in (about, '') order by {NEWEST_FIRST}, position desc limit ?",
-        [*values, about, limit],
+    return list(
+        map(Lesson._make, db.execute(*_held("lessons", Lesson._fields, filters, limit, about)))
     )
-    return list(map(Lesson._make, rows))[::-1]
+
+
+def lessons_json(db: Connection, filters: Filters, limit: int, about: str) -> str:
+    return _json(db, *_held("lessons", Lesson._fields, filters, limit, about), Lesson._fields)
 
 
 def regrets(db: Connection, filters: Filters, limit: int = -1) -> list[Faced]:
     """The latest of them, oldest first."""
-    where, values = filters.sql()
-    rows = db.execute(
-        "select story, session, title, date, regret, kind, scene, won, regrets.grief, answer"
-        f" from files cross join regrets on file = id where {where}"
-        f" order by {NEWEST_FIRST}, position desc limit ?",
-        [*values, limit],
-    )
-    return list(map(Faced._make, rows))[::-1]
+    return list(map(Faced._make, db.execute(*_held("regrets", Faced._fields, filters, limit))))
 
 
-def grief_along(db: Connection, stories: list[str]) -> dict[str, list[int]]:
-    """Each story's Grief, every time that a page tallies it."""
-    along: dict[str, list[int]] = {story: [] for story in stories}
-    for story, tallied in db.execute(
-        "select story, grief from files where grief != '' and copy_of is null order by +session"
-    ):
-        if story in along:
-            along[story] += map(int, tallied.split())
-    return along
+def regrets_json(db: Connection, filters: Filters, limit: int) -> str:
+    won = "json(case won when 1 then 'true' when 0 then 'false' end)"
+    return _json(db, *_held("regrets", Faced._fields, filters, limit), Faced._fields, won=won)
+
+
+def grief_along(db: Connection, story: str) -> list[int]:
+    """A story's Grief, every time that a page tallies it."""
+    tallies = "select griefs from files where story = ? and copy_of is null order by session"
+    return [int(grief) for (page,) in db.execute(tallies, [story]) for grief in page.split()]
 
 
 def pages_with_lessons(db: Connection, day_of_month: int) -> list[tuple[str, str]]:
@@ -152,3 +152,35 @@ def counts(db: Connection) -> tuple[int, int]:
         f"select count(story), count() from files where {where}"
     ).fetchone()
     return sessions, files - sessions
+
+
+def _sessions(filters: Filters, limit: int) -> Statement:
+    where, values = filters.sql()
+    return (
+        "select story, session, game, title as character, date, name, tags from files"
+        f" where session is not null and {where} order by {NEWEST_FIRST} limit ?",
+        [*values, limit],
+    )
+
+
+def _held(
+    table: str, columns: Sequence[str], filters: Filters, limit: int, about: str = ""
+) -> Statement:
+    where, values = filters.sql()
+    if about:
+        where, values = f"{where} and about = ?", [*values, about]
+    rows = f"select *, title as character from files cross join {table} on file = id where {where}"
+    if limit >= 0:
+        rows += f" order by {NEWEST_FIRST}, position desc limit {limit}"
+    return f"select {', '.join(columns)} from ({rows}) order by {OLDEST_FIRST}, position", values
+
+
+def _json(
+    db: Connection, sql: str, values: Sequence[object], columns: Sequence[str], **others: str
+) -> str:
+    """The rows as an array of objects. SQLite writes it in a third of the time Python takes."""
+    pairs = ", ".join(
+        f"'{key}', {value}" for key, value in ({c: c for c in columns} | others).items()
+    )
+    whole = f"select cast(json_group_array(json_object({pairs})) as blob) from ({sql})"
+    return str(db.execute(whole, values).fetchone()[0].decode(errors="replace"))

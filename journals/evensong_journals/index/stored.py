@@ -2,12 +2,13 @@
 
 import marshal
 import os
+import zlib
 from collections.abc import Iterable
 
 from evensong_journals.index.folder import Stamp
 from evensong_journals.page import Block
 
-VERSION = 1
+VERSION = 2
 """An index of any other version is thrown away. Raise it when the tables or the reading change."""
 
 
@@ -30,5 +31,6 @@ def stamp_key(stamp: Stamp) -> str:
 
 
 def survey_key(stamps: dict[str, Stamp]) -> bytes:
-    """One value that changes when any file does. It is only ever compared, never loaded."""
-    return marshal.dumps(stamps, 2)
+    """One value that changes when any file does."""
+    whole = marshal.dumps(stamps, 2)
+    return b"%x %x" % (zlib.crc32(whole), zlib.adler32(whole))
