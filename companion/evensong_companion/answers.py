@@ -58,7 +58,7 @@ def chosen(text: str, options: Sequence[Option], book: Book) -> Option:
     wanted = folded(text)
     names = [(option, (folded(option.id), folded(option.label))) for option in options]
     fitting = [option for option, own in names if wanted in own]
-    if not fitting and wanted in NUMBER_WORDS:
+    if not fitting and 1 <= NUMBER_WORDS.get(wanted, 0) <= len(options):
         return _numbered(text, options)
     for gap in ("^", " "):
         fitting = fitting or [

@@ -141,6 +141,11 @@ class Console:
 
             VOICE_COMMANDS[name](self, words.strip())
 
+    def unsent(self) -> str:
+        """What was typed or dictated, and never sent."""
+        dictated = self.ears.unsent() if "ears" in vars(self) else ""
+        return " ".join(filter(None, (self.front.unsent(), dictated)))
+
     def hush(self) -> None:
         if "voice" in vars(self):
             self.voice.hush()

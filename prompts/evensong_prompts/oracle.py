@@ -48,10 +48,10 @@ def name(teller: Teller, turn: int, words: str) -> Line:
         lists = [each for each in lists if wanted in teller.say(f"oracle.{each}").split()]
     if not lists:
         raise Refusal("commands.needs.name")
-    names = [
-        _next(teller, turn, teller.book.where("oracle.names", game=teller.game, list=each))["text"]
-        for each in lists
-    ]
+    names = []
+    for each in lists:
+        entries = teller.book.where("oracle.names", game=teller.game, list=each)
+        names.append(_next(teller, turn, [e for e in entries if e["text"] != teller.name])["text"])
     text = teller.say("oracle.names", names=teller.book.listed(names, "or"))
     return Line("oracle.name", text, "story", teller.say("oracle.name"), "oracle", {"names": names})
 

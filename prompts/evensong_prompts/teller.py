@@ -111,6 +111,10 @@ class Teller(ABC):
     def checkpoint(self) -> Facts:
         return deepcopy({"state": self.stored(), "memory": self.memory})
 
+    def private_notes(self) -> set[str]:
+        """A game keeps real-life notes in `memory["private"]`, and shows them in `<game>.private`."""
+        return set(self.memory.get("private", {}).values())
+
     def tell(self) -> Telling[None]:
         self.chance = Chance(self.options["seed"], self.scene_id())
         yield from self.scene()

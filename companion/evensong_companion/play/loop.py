@@ -118,7 +118,7 @@ class Session:
     def _close(self) -> list[Line]:
         lines = []
         with suppress(KeyboardInterrupt), undisturbed():
-            unsent = cleaned(self.console.front.unsent())
+            unsent = cleaned(self.console.unsent())
             if unsent and not self.keep_draft(unsent):
                 lines.append(self.book.line("play.draft_unsaved", "notice", words=unsent))
             try:

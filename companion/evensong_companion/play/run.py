@@ -46,6 +46,8 @@ class Run:
     def answer(self, reply: Any, told: Told) -> None:
         assert self.question
         given = {"move": vars(reply)} if isinstance(reply, Move) else {"value": reply}
+        if self.question.private:
+            given["private"] = True
         told.answers.append({"ask": self.question.id, **given})
         self._go_on(reply, told)
 
@@ -104,6 +106,7 @@ def stored(lines: Sequence[Line]) -> list[Facts]:
         {"id": line.id, "text": line.text, "style": line.style}
         | {name: value for name in _STORED if (value := getattr(line, name))}
         for line in lines
+        if not line.id.endswith(".private")
     ]
 
 

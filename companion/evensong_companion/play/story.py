@@ -1,12 +1,13 @@
 """An open story. Each change goes to the save first and then to the page, or not at all."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from evensong_companion.play.dealer import Dealer, framing
+from evensong_companion.play.private_notes import forget
 from evensong_companion.play.run import Diverged, Run, Told, restored, stored
 from evensong_companion.play.signals import undisturbed
 from evensong_engine.refusal import Refusal
@@ -61,6 +62,7 @@ class OpenStory:
 
     def answer(self, reply: Any, then: Callable[[Question], Any] | None = None) -> list[Line]:
         """Answer the open question. `then` answers the one after it, in the same turn."""
+        notes = self.teller.private_notes()
         with self.changing():
             told = Told()
             self.run.answer(reply, told)
@@ -68,6 +70,9 @@ class OpenStory:
                 self.run.answer(then(self.question), told)
             self._pass_veiled(told)
             self.add(self._turn("answer", told))
+            if removed := notes - self.teller.private_notes():
+                with suppress(OSError):
+                    forget(self.save, removed)
         return told.lines + self.write_pages()
 
     def aside(self, lines: Sequence[Line]) -> list[Line]:

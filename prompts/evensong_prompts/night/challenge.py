@@ -99,7 +99,8 @@ def reroll(table: Table, ask: Ask) -> Telling[Any]:
 
 def result(table: Table, event: Event) -> Telling[None]:
     facts = event.facts
-    text = table.say(f"night.result.{facts['outcome']}", **facts)
+    told = facts["outcome"] if facts["successes"] or facts["against"] else "blank"
+    text = table.say(f"night.result.{told}", **facts)
     if facts["refund"]:
         text += " " + table.say("night.refund", humour=humour_name(table, facts["humour"]))
     rules = ("N6", "N7") if facts["refund"] else ("N6",)
@@ -107,12 +108,6 @@ def result(table: Table, event: Event) -> Telling[None]:
         event.id, text, "result", facts=facts, rules=rules, why=" ".join(_faces(table, facts))
     )
     yield from table.teach("night.teach.result")
-
-    if told := (yield from table.gm_tells("night.gm.outcome")):
-        yield told
-    else:
-        field = "failure" if facts["outcome"] == "fail" else "success"
-        yield table.narrate("night.outcome", table.fill(table.situation.entry[field]))
 
 
 def bonus(table: Table, ask: Ask) -> Telling[Any]:
@@ -123,6 +118,12 @@ def bonus(table: Table, ask: Ask) -> Telling[Any]:
 
 def settled(table: Table, event: Event) -> Telling[None]:
     facts = event.facts
+    if told := (yield from table.gm_tells("night.gm.outcome")):
+        yield told
+    else:
+        field = "failure" if facts["outcome"] == "fail" else "success"
+        yield table.narrate("night.outcome", table.fill(table.situation.entry[field]))
+
     notes = _faces(table, facts)
     if facts["refund"]:
         notes.append(table.say("night.refund", humour=humour_name(table, facts["humour"])))
