@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -47,5 +48,34 @@ class Evensong:
         output = self("--json", *arguments, typed=typed).stdout
         return [json.loads(line) for line in output.splitlines()]
 
+    @contextmanager
+    def driven(self, *arguments, under=()):
+        """A game that waits at its first question. `under` is a command to run it through."""
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [*under, *COMMAND, "--json", *map(str, arguments)]
+        with subprocess.Popen(command, env=self.environment(), **pipes) as process:
+            yield Driven(process)
+
     def pages(self):
         return sorted((self.home / "journals").rglob("*.md"))
+
+
+class Driven:
+    def __init__(self, process):
+        self.process = process
+        self._read()
+
+    def send(self, line):
+        """The messages that follow, by id."""
+        self.process.stdin.write(line.encode() + b"\n")
+        self.process.stdin.flush()
+        return self._read()
+
+    def _read(self):
+        messages = {}
+        for message in map(json.loads, self.process.stdout):
+            messages[message.get("id")] = message
+            if message["type"] in ("ask", "end"):
+                self.asked = message
+                return messages
+        raise AssertionError(self.process.stderr.read().decode())

@@ -1,0 +1,94 @@
+"""Real processes, with things broken under them on purpose."""
+
+import os
+import resource
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.crashes import kill_and_resume
+from tests.support import need
+from tests.terminal import Terminal
+
+
+def test_no_acknowledged_answer_is_lost_or_doubled_by_sigkill(tmp_path):
+    assert kill_and_resume(tmp_path, 32) >= 2
+
+
+def page(evensong):
+    return "".join(path.read_text("utf-8") for path in evensong.pages())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_with_no_room_to_save_the_answer_is_kept_and_the_question_asked_again(evensong, home):
+    with evensong.driven("play", "night") as game:
+        game.send("")
+        (save,) = (home / "saves").glob("*.jsonl")
+        before, pid = save.read_bytes(), game.process.pid
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (len(before) + 50, resource.RLIM_INFINITY))
+        replies = game.send("The hearth is cold")
+        assert {"save.failed", "night.prologue"} <= replies.keys()
+        assert "The hearth is cold" in replies["play.draft"]["text"]
+        assert save.read_bytes() == before
+        assert "hearth" not in page(evensong)
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        assert "night.humour" in game.send("/draft")
+    assert page(evensong).count("The hearth is cold") == 1
+
+
+def test_a_read_only_journal_is_reported_once_and_caught_up(evensong):
+    under = []
+    if os.geteuid() == 0:  # Root may write anywhere, until it gives that up.
+        need(shutil.which("setpriv"), "setpriv")
+        under = ["setpriv", "--bounding-set=-dac_override"]
+    with evensong.driven("play", "night", under=under) as game:
+        game.send("")
+        (path,) = evensong.pages()
+        path.chmod(0o400)
+        path.parent.chmod(0o500)
+        assert "Permission denied" in game.send("The hearth is cold")["save.page_behind"]["text"]
+        assert "save.page_behind" not in game.send("/note An aside")
+        path.parent.chmod(0o700)
+        path.chmod(0o600)
+        assert "save.page_caught_up" in game.send("")
+    assert page(evensong).count("The hearth is cold") == page(evensong).count("An aside") == 1
+
+
+@pytest.mark.parametrize("front", ["--no-voice", "--plain"])
+def test_a_passage_cut_off_by_a_closed_terminal_is_offered_back(evensong, front):
+    with Terminal.evensong(evensong, "play", "night", front) as terminal:
+        terminal.answer()
+        terminal.press("The hearth is")
+        terminal.wait_for("> The hearth is")
+        terminal.hang_up()
+    with Terminal.evensong(evensong, "resume", "--no-voice") as terminal:
+        terminal.wait_for("> The hearth is")
+        terminal.press(" cold\r")
+        terminal.wait_for("Act One")
+    assert "> The hearth is cold\n" in page(evensong)
+
+
+def test_what_a_failing_editor_saved_is_offered_back(evensong):
+    editor = "sh -c 'echo Half a thought > \"$0\"; exit 3'"
+    with Terminal.evensong(evensong, "play", "night", "--no-voice", VISUAL=editor) as terminal:
+        terminal.answer()
+        terminal.press("/edit\r")
+        terminal.wait_for("> Half a thought")
+        terminal.press("\r")
+        terminal.wait_for("Act One")
+    assert "> Half a thought\n" in page(evensong)
+
+
+def test_stories_searches_and_a_reindex_run_side_by_side(evensong):
+    def story(number):
+        typed = ["own", "", "Twin", "", "", "", "", "", f"/note Marker{number}", "", "/undo"]
+        return evensong("play", "night", typed=typed + [""] * 80)
+
+    jobs = [lambda number=number: story(number) for number in range(4)]
+    jobs[1:1] = [lambda: evensong("search", "night"), lambda: evensong("reindex")] * 3
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        assert [done.stderr for done in pool.map(lambda job: job(), jobs)] == [""] * len(jobs)
+    assert [path.read_text("utf-8").count("Marker") for path in evensong.pages()] == [1] * 4
+    assert len({hit["story"] for hit in evensong.json("search", "marker*")}) == 4

@@ -1,0 +1,99 @@
+"""The real play loop, saves and pages in this process, with a script for the keyboard."""
+
+from evensong_companion.config import load_settings
+from evensong_companion.console import Console
+from evensong_companion.fronts import Front
+from evensong_companion.home import find_home
+from evensong_companion.packs import open_packs
+from evensong_companion.play import opening
+from evensong_companion.stories import saved_stories
+from evensong_prompts.book import Book
+
+
+class Script(Front):
+    """A step is a line to type, or a function of this object that returns any number of them."""
+
+    def __init__(self, steps):
+        self.lines, self.questions, self.sheets, self.warnings = [], [], [], []
+        self.finished = None
+        self._typing = self._typed(steps)
+
+    def _typed(self, steps):
+        for step in steps:
+            yield from [step] if isinstance(step, str) else self._typed(step(self) or ())
+
+    def tell(self, lines):
+        self.lines += lines
+
+    def pose(self, question, backdrop):
+        self.questions.append(question)
+        self.sheets.append(backdrop.sheet)
+
+    def read(self, question, backdrop):
+        if (typed := next(self._typing, None)) is None:
+            raise EOFError
+        return typed
+
+    def read_passage(self, backdrop):
+        return "\n".join(iter(lambda: next(self._typing), "."))
+
+    def finish(self, story, finished, sheet):
+        self.story, self.finished, self.sheet = story, finished, sheet
+
+    @property
+    def question(self):
+        return self.questions[-1]
+
+    @property
+    def errors(self):
+        return [line.text for line in self.lines if line.style == "error"]
+
+    def said(self, id):
+        return [line for line in self.lines if line.id == id]
+
+    def texts(self, id):
+        return [line.text for line in self.said(id)]
+
+
+def until(*ids):
+    """Take the defaults up to one of these questions. With none, to the end."""
+
+    def step(script):
+        while script.question.id not in ids:
+            yield ""
+
+    return step
+
+
+def play(game, *steps, seed=1, **options):
+    script = Script(steps)
+    opening.start(_console(script), game, {"seed": seed, **options})
+    return script
+
+
+def resume(*steps):
+    script = Script(steps)
+    opening.resume(_console(script), saved_stories(find_home())[0].id)
+    return script
+
+
+def page_paths():
+    folder = load_settings(find_home(), print)[0].journals
+    return sorted(folder.rglob("*.md"), key=lambda path: (len(path.name), path.name))
+
+
+def page():
+    """The text of every page."""
+    return "\n".join(path.read_text(encoding="utf-8") for path in page_paths())
+
+
+def save_path():
+    (path,) = find_home().saves.glob("*.jsonl")
+    return path
+
+
+def _console(script):
+    home, settings = load_settings(find_home(), script.warnings.append)
+    console = Console(home, settings, Book(open_packs(home, script.warnings.append)), "plain")
+    console.front = script
+    return console
