@@ -107,7 +107,7 @@ def _check_replaceable(console: Console, path: Path) -> None:
         raise Refusal("export.not_a_file", path=path)
     home, real = console.home, path.resolve()
     try:
-        is_page = read_page(path).front is not None if real.suffix.lower() == ".md" else False
+        is_page = real.suffix.lower() in SUFFIXES["md"] and read_page(path).front is not None
     except Refusal:
         is_page = real.is_relative_to(home.journals.resolve())
     if is_page or real.is_relative_to(home.saves.resolve()):

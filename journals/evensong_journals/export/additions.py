@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from evensong_journals.export.manuscript import Say
-from evensong_journals.markdown import LONGEST_STYLED
+from evensong_journals.markdown import DEEPEST, LONGEST_STYLED
 from evensong_journals.page import Block
 from evensong_journals.writing import render_block
 
@@ -27,9 +27,10 @@ class _TrustingReader(MarkdownIt):
         return True
 
 
+_OPTIONS = {"breaks": True, "maxNesting": 2 * DEEPEST + 4}
 # A reference's definition would vanish from the book, and its link may be in another block.
-_TYPESETTER = _Typesetter("js-default", {"html": False, "breaks": True}).disable("reference")
-_READER = _TrustingReader("js-default", {"html": True})
+_TYPESETTER = _Typesetter("js-default", _OPTIONS | {"html": False}).disable("reference")
+_READER = _TrustingReader("js-default", _OPTIONS | {"html": True})
 
 
 def as_html(block: Block, level: int, say: Say) -> str:
@@ -54,26 +55,31 @@ def as_markdown(block: Block) -> str:
 
 
 def _source(block: Block) -> str:
-    styled = 0 < len(block.source) <= LONGEST_STYLED
-    return (block.source if styled else render_block(block)).strip("\n")
+    if not 0 < len(block.source) <= LONGEST_STYLED:
+        return render_block(block).strip("\n")
+    source = block.source.strip("\n")
+    # A fence left open would run on over whatever follows it.
+    if re.search("```|~~~", source) and _TYPESETTER.parse(f"{source}\n\n---")[-1].type != "hr":
+        return render_block(Block("text", "", source)).strip("\n")
+    return source
 
 
 def _harmless(source: str) -> bool:
-    # Left open, Obsidian's comments and formulas run on over the story, as a fence does.
+    # Left open, Obsidian's comments and formulas hide the story. Templater runs what it finds.
     if source.count("%%") % 2 or source.count("$$") % 2 or "<%" in source:
         return False
     found: dict[str, object] = {}
-    tokens = _READER.parse(f"{source}\n\n---", found)
-    inline = [child for token in tokens for child in token.children or ()]
-    addresses = [str(token.attrs["href"]) for token in inline if token.type == "link_open"]
-    return (
-        tokens[-1].type == "hr"
-        and not found.get("references")
-        and not any(
-            token.type in ("html_block", "html_inline", "image") for token in tokens + inline
-        )
-        and all(_SAFE_ADDRESS.match(address) or ":" not in address for address in addresses)
-    )
+    tokens = _READER.parse(source, found)
+    tokens += [child for token in tokens for child in token.children or ()]
+    return not found.get("references") and not any(map(_acts, tokens))
+
+
+def _acts(token: Token) -> bool:
+    address = str(token.attrs.get("href") or token.attrs.get("src") or "")
+    if token.type == "link_open" and _SAFE_ADDRESS.match(address):
+        return False
+    elsewhere = ":" in address or address.startswith("//")
+    return elsewhere or token.type in ("html_block", "html_inline")
 
 
 def _without_pictures(tokens: Iterable[Token], say: Say) -> Iterator[Token]:

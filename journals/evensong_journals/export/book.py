@@ -10,9 +10,12 @@ from pathlib import Path
 
 from evensong_journals.export import chart
 from evensong_journals.export.additions import as_html
-from evensong_journals.export.manuscript import Manuscript, Say, day
+from evensong_journals.export.manuscript import SETTING, Manuscript, Say, day
 from evensong_journals.meaning import tallies
 from evensong_journals.page import Block
+
+RUN_ON = ("speech", "said", "regret")
+"""Kinds whose title is not set again when it repeats the one before."""
 
 SUNSET = (
     '<svg class="emblem" viewBox="0 0 72 56" aria-hidden="true">'
@@ -77,13 +80,10 @@ class Body:
 
     def add(self, block: Block) -> None:
         last, self._last = self._last, block
-        if block.kind in ("speech", "said") and (block.kind, block.title) == (
-            last.kind,
-            last.title,
-        ):
-            block = replace(block, title="")
-        elif block.kind in ("card", "narration", "speech", "part", "scene"):
+        if block.kind in SETTING:
             block = replace(block, title=_curled(block.title), text=_curled(block.text))
+        if block.kind in RUN_ON and (block.kind, self._last.title) == (last.kind, last.title):
+            block = replace(block, title="")
         if block.kind == "part":
             html = self._part(f"part-{len(self.headings) + 1}", block.title)
         elif block.kind == "scene":
@@ -114,6 +114,8 @@ class Body:
     def _open_scene(self, title: str) -> str:
         self._scene += 1
         self._scene_title = title
+        if before := next(reversed(self._moments.values()), None):
+            self._moments[self._scene] = chart.Moment(self._scene, title, before.tallies)
         words = f'<span class="number">{self._scene}</span> <bdi>{escape(title)}</bdi>'
         heading = Heading(f"scene-{self._scene}", words, "scene")
         in_part = bool(self.headings) and self.headings[-1].kind == "part"

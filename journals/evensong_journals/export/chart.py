@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from evensong_journals.export.manuscript import Say
 
-MOST_LABELS = 14
+MOST_LABELS = 12
 """What fits across a phone."""
 MOST_ROWS = 8
-HEADROOM = 62
+HEADROOM = 66
 """Pixels above a row's highest point, for its name and its numbers."""
 
 
@@ -59,20 +59,23 @@ def _drawing(moments: Sequence[Moment], names: Sequence[str], say: Say) -> str:
     peaks = {name: max(moment.tallies.get(name, 0) for moment in moments) for name in names}
     unit = (140 if len(names) == 1 else 66) / max(*peaks.values(), 4)
     every = ceil(len(moments) / MOST_LABELS)
+    labelled = {*across[:-every:every], across[-1]}
     marks: list[str] = []
     ground = 0
     for name in names:
-        marks.append(f'<text class="name" y="{ground + 36}">{escape(name)}</text>')
+        if len(names) > 1:
+            marks.append(f'<text class="name" y="{ground + 35}">{escape(name)}</text>')
         ground += HEADROOM + round(unit * peaks[name])
         points = [
             (x, round(ground - unit * moment.tallies[name], 1), moment.tallies[name])
             for x, moment in zip(across, moments, strict=True)
             if name in moment.tallies
         ]
-        marks += _row(points, ground, every)
-    for x, moment in list(zip(across, moments, strict=True))[::every]:
-        tick = moment.scene or escape(say("export.chart.start"))
-        marks.append(f'<text class="tick" x="{x}%" y="{ground + 20}">{tick}</text>')
+        marks += _row(points, ground, labelled)
+    for x, moment in zip(across, moments, strict=True):
+        if x in labelled:
+            tick = moment.scene or escape(say("export.chart.start"))
+            marks.append(f'<text class="tick" x="{x}%" y="{ground + 20}">{tick}</text>')
     axis = escape(say("export.chart.axis"))
     marks.append(f'<text class="tick" x="50%" y="{ground + 40}">{axis}</text>')
     return (
@@ -82,7 +85,9 @@ def _drawing(moments: Sequence[Moment], names: Sequence[str], say: Say) -> str:
     )
 
 
-def _row(points: Sequence[tuple[float, float, int]], ground: int, every: int) -> Iterator[str]:
+def _row(
+    points: Sequence[tuple[float, float, int]], ground: int, labelled: set[float]
+) -> Iterator[str]:
     line = " ".join(f"{x},{y}" for x, y, _ in points)
     # A polyline takes no percentages, so it is drawn a hundred wide and stretched.
     yield (
@@ -91,10 +96,8 @@ def _row(points: Sequence[tuple[float, float, int]], ground: int, every: int) ->
         f'<polyline points="{line}"/></svg>'
     )
     yield f'<line class="ground" x2="100%" y1="{ground}" y2="{ground}"/>'
-    labelled, shown = -every, None
-    for step, (x, y, value) in enumerate(points):
-        if every == 1 or (value != shown and (step - labelled) * 2 >= every):
-            labelled, shown = step, value
+    for x, y, value in points:
+        if x in labelled:
             yield f'<circle cx="{x}%" cy="{y}" r="3"/><text x="{x}%" y="{y - 8:g}">{value}</text>'
 
 

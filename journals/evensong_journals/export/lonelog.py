@@ -6,7 +6,7 @@ could be taken for them, and otherwise stands between the fences as prose.
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import TypeAlias
 
 from evensong_journals.export.manuscript import Manuscript, Say, Session
@@ -55,10 +55,13 @@ class Log:
         self.character = say("export.lonelog.character") if _SIGNS.search(character) else character
         self._chooses = say("export.lonelog.chooses", name=character)
         self._scenes = 0
+        self._heading = ""
         self._action = ""
 
     def session(self, session: Session) -> Iterator[Entry]:
         yield f"\n## Session {session.number}\n*Date: {session.date}*\n"
+        if self._heading and session.blocks and session.blocks[0].kind not in ("part", "scene"):
+            yield self._heading
         for block, following in zip(session.blocks, (*session.blocks[1:], None), strict=False):
             if block.kind == "part" and following and following.kind == "scene":
                 # The headings of this level are Lonelog's, for sessions.
@@ -66,7 +69,8 @@ class Log:
             elif block.kind in ("part", "scene"):
                 self._scenes += 1
                 self._action = self.say("export.lonelog.face", scene=block.title)
-                yield f"\n### S{self._scenes} *{_words(block.title)}*\n"
+                self._heading = f"\n### S{self._scenes} *{_words(block.title)}*\n"
+                yield self._heading
             else:
                 try:
                     yield from self._entries(block)
@@ -112,10 +116,15 @@ class Log:
     def _roll(self, block: Block) -> list[str]:
         action, self._action = self._action, ""
         lines = [f"@ {action}"] if action and not _SIGNS.search(action) else []
-        facts = _facts(block)
-        dice = list(takewhile(re.compile(r"\d").search, facts))
-        lines.append(f"d: {' '.join(dice).removesuffix('.')} -> {_safe(block.title)}")
-        lines += (f"=> {fact}" for fact in facts[len(dice) :])
+        dice, after = _facts(block), list[str]()
+        # What follows the last number is what came of the roll.
+        while dice and not re.search(r"\d", dice[-1]):
+            after.append(f"=> {dice.pop()}")
+        if len(dice) == 1:
+            lines.append(f"d: {dice[0].removesuffix('.')} -> {_safe(block.title)}")
+        else:
+            lines += [*(f"d: {fact}" for fact in dice), f"-> {_safe(block.title)}"]
+        lines += reversed(after)
         if counts := _counts(block):
             lines.append(f"[PC:{'|'.join([self.character, *counts])}]")
         return lines

@@ -1,6 +1,6 @@
 """A story's pages made ready to be read as one, which is where every format starts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeAlias
@@ -9,6 +9,9 @@ from evensong_journals.page import Block, Page
 
 Say: TypeAlias = Callable[..., str]
 """Gives a line of wording as plain text, from its key and facts."""
+
+SETTING = ("part", "scene", "card", "narration", "speech")
+"""The kinds of block that the companion sets a scene with."""
 
 
 @dataclass(frozen=True)
@@ -41,25 +44,12 @@ class Manuscript:
             return self.game
 
     def flow(self, say: Say) -> Iterator[Block]:
-        """Every block, with a `dateline` before each session if there was more than one.
-
-        A page may open by repeating the headings it carries on under. Here they come once.
-        """
-        under: dict[str, str] = {}
+        """Every block, with a `dateline` before each session if there was more than one."""
         for session in self.sessions:
             if len(self.sessions) > 1:
                 words = say("export.dateline", number=session.number, date=day(session.date, say))
                 yield Block("dateline", words)
-            opening = True
-            for block in session.blocks:
-                if opening and under.get(block.kind) == block.title:
-                    continue
-                opening = False
-                if block.kind == "part":
-                    under = {"part": block.title}
-                elif block.kind == "scene":
-                    under["scene"] = block.title
-                yield block
+            yield from session.blocks
 
 
 def gather(pages: Sequence[Page]) -> Manuscript:
@@ -68,8 +58,10 @@ def gather(pages: Sequence[Page]) -> Manuscript:
     titles = (block.title for _, blocks in played for block in blocks if block.kind == "title")
     title = next(filter(None, titles), first.character or first.story)
     sessions: list[Session] = []
+    told: list[Block] = []
     for front, blocks in played:
-        kept = tuple(_untitled(blocks, title))
+        kept = tuple(_unrepeated(_untitled(blocks, title), _open_scene(told)))
+        told += kept
         # A session runs to a second page when the player has edited the first during play.
         if sessions and sessions[-1].number == front.session:
             sessions[-1] = replace(sessions[-1], blocks=sessions[-1].blocks + kept)
@@ -91,3 +83,26 @@ def _untitled(blocks: Sequence[Block], title: str) -> Iterator[Block]:
             yield block
         elif block.title != title:
             yield Block("part", block.title)
+
+
+def _open_scene(told: Sequence[Block]) -> set[Block]:
+    """The blocks of the scene that the story has got to, and the heading of its part."""
+    found: set[Block] = set()
+    in_scene = True
+    for block in reversed(told):
+        if in_scene or block.kind == "part":
+            found.add(block)
+        if block.kind == "part":
+            break
+        in_scene = in_scene and block.kind != "scene"
+    return found
+
+
+def _unrepeated(blocks: Iterable[Block], open_scene: set[Block]) -> Iterator[Block]:
+    """A page taken up in mid-scene sets that scene again, which a whole story need do only once."""
+    opening = True
+    for block in blocks:
+        repeated = block in open_scene
+        opening = opening and block.kind in SETTING and (repeated or block.kind == "narration")
+        if not (opening and repeated):
+            yield block

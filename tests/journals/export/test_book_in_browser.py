@@ -109,12 +109,16 @@ def test_the_book_passes_axe_fits_the_screen_and_asks_for_nothing(
     assert [(rule["id"], rule["nodes"][0]["html"]) for rule in report["violations"]] == []
 
 
-def test_print_is_black_on_white_with_the_dice_unfolded_even_from_dark_mode(open_book):
-    tab = open_book(exported("html", roll("Grief 2")), color_scheme="dark")
+def test_print_is_black_on_white_with_the_sheet_unfolded_even_from_dark_mode(open_book):
+    tab = open_book(
+        exported("html", Block("sheet", "His sheet", "Heart d12"), roll("Grief 2")),
+        color_scheme="dark",
+    )
     tab.reload()
-    assert not tab.evaluate("document.querySelector('li').checkVisibility()")
+    shown = "[...document.querySelectorAll('details ul')].map(each => each.checkVisibility())"
+    assert tab.evaluate(shown) == [False, False]
     tab.emulate_media(media="print")
-    assert tab.evaluate("document.querySelector('li').checkVisibility()")
+    assert tab.evaluate(shown) == [True, False]
     colours = "(({color, backgroundColor}) => [color, backgroundColor])"
     root = "getComputedStyle(document.documentElement)"
     assert tab.evaluate(f"{colours}({root})") == ["rgb(0, 0, 0)", "rgb(255, 255, 255)"]

@@ -33,6 +33,19 @@ def test_markdown_joins_the_sessions_and_gives_each_heading_once(tmp_path):
     )
 
 
+def test_a_scene_set_again_after_a_break_is_told_once_and_no_new_word_is_lost(tmp_path):
+    setting = [
+        ACT,
+        CLIFF,
+        Block("card", "Lear", "There is a cliff"),
+        Block("narration", "", "Wind."),
+    ]
+    recap, answer = Block("narration", "", "So far."), Block("player", "", "She waits.")
+    pages = [page(TITLE, *setting, answer), page(TITLE, recap, *setting, answer, setting[3])]
+    (file := tmp_path / "story.md").write_text(export(pages, "md", say), encoding="utf-8")
+    assert read_page(file).blocks == (TITLE, *setting, answer, recap, answer, setting[3])
+
+
 def test_two_scenes_of_one_name_stay_two():
     dream = [Block("scene", "A dream"), Block("player", "", "He wakes.")]
     assert exported("md", *dream, *dream).count("### A dream") == 2
@@ -55,7 +68,7 @@ def test_a_page_emptied_by_hand_and_of_an_unknown_game_still_exports(to):
 
 @pytest.mark.parametrize("to", ["md", "lonelog"])
 def test_harmless_markdown_added_by_hand_stays_as_written(to):
-    added = "- **rope**, from [the shop](https://example.org)\n- see [[Susan]] [N:Susan|ill]"
+    added = "- **rope**, from [the shop](https://example.org)\n- see [[Susan]] [N:Susan|ill] ![](map.png)"
     assert f"\n{added}\n" in exported(to, added)
 
 
@@ -66,6 +79,10 @@ def test_the_book_sets_markdown_added_by_hand():
     assert book.texts("li") == ["rope", "map"]
     assert book.texts("td", of_class="right") == ["1"]
     assert [each["href"] for each in book.elements if "href" in each] == ["https://example.org"]
+
+
+def test_the_words_after_a_fence_left_open_are_not_lost():
+    assert Html(exported("html", "``` and then")).texts("main")[0].strip() == "``` and then"
 
 
 def test_the_books_outline_has_no_gap_whatever_headings_were_added():
@@ -112,11 +129,20 @@ def test_the_chart_tells_how_each_scene_ended_in_a_drawing_in_words_and_in_a_tab
     assert book.texts("figcaption") == [
         "Sanguine starts at 3, falls to 0 and ends at 1. Choleric stays at 1."
     ]
-    assert " ".join(book.texts("th", "td")[3:]) == "Start 3 1 1. The cliff 0 1 3. The cave 1 1"
-    assert " ".join(book.texts("text")[:-1]) == "Sanguine 3 0 1 Choleric 1 1 1 Start 1 3"
-    three, none, one = [float(each["cy"]) for each in book.elements if "cy" in each][:3]
+    assert (
+        " ".join(book.texts("th", "td")[3:])
+        == "Start 3 1 1. The cliff 0 1 2. A rest 0 1 3. The cave 1 1"
+    )
+    assert " ".join(book.texts("text")[:-1]) == "Sanguine 3 0 0 1 Choleric 1 1 1 1 Start 1 2 3"
+    three, none, _, one = [float(each["cy"]) for each in book.elements if "cy" in each][:4]
     assert none - three == pytest.approx(3 * (none - one), abs=0.5)
     assert three < none
+
+
+def test_the_book_names_a_speaker_once_until_another_speaks():
+    speeches = [Block("speech", who, "Well?") for who in ("Puck", "Puck", "Puck", "Hecate", "Puck")]
+    book = Html(exported("html", *speeches))
+    assert book.texts("p", of_class="label") == ["Puck", "Hecate", "Puck"]
 
 
 def test_one_tally_makes_no_chart():
@@ -140,8 +166,8 @@ def test_lonelog_has_the_notations_header_sessions_and_scenes():
         "### S1 *The cliff*",
         "## Session 2",
         "*Date: 2026-03-15*",
-        "### S2 *The cliff*",
-        "### S3 *The cave*",
+        "### S1 *The cliff*",
+        "### S2 *The cave*",
     ]
 
 
@@ -158,6 +184,10 @@ def test_lonelog_has_the_notations_header_sessions_and_scenes():
         (
             [CLIFF, Block("mechanics", "Changed", "Her die showed 4.")],
             "@ Face “The cliff”\nd: Her die showed 4 -> Changed",
+        ),
+        (
+            [Block("mechanics", "Won, with 9", "Difficulty 1.\nBody 5 and Will 4.")],
+            "d: Difficulty 1.\nd: Body 5 and Will 4.\n-> Won, with 9",
         ),
         (
             [Block("sheet", "His sheet", "Heart d12\nNow: Grief 2.")],

@@ -20,7 +20,18 @@ from tests.journals.texts import MARKDOWN, TYPED
 ACTIVE = [
     *["<script>x()</script>", "<img src=x onerror=x()>", "<!--", "<div>", "</title>", '"><b a="'],
     *["![a](http://a.test/b)", "[a](javascript:x())", "[a](data:text/html,b)", "<file:///a>"],
-    *["[a]: javascript:x()", "[a]", "```", "````", "~~~", "%%", "$$", "<% x() %>", "[N:Jonah|ill]"],
+    *[
+        "![a](//a.test/b)",
+        "[a]: javascript:x()",
+        "[a]",
+        "```",
+        "````",
+        "~~~",
+        "%%",
+        "$$",
+        "<% x() %>",
+        "[N:Jonah|ill]",
+    ],
     *["@ Leap", "d: 6 -> Success", "=> Rich", ")", "]", "|", "### S9 *Elsewhere*"],
 ]
 WORDS = st.lists(TYPED | st.sampled_from([*ACTIVE, "\n"]), max_size=4).map("".join)
@@ -40,8 +51,9 @@ def letters(text):
 
 def assert_inert(html):
     for element in Html(html).elements:
-        assert element["tag"] not in ("script", "img", "iframe", "b", "link", "object")
-        assert not {"src", "onerror", "a"} & element.keys()
+        assert element["tag"] not in ("script", "iframe", "b", "link", "object")
+        assert not {"onerror", "a"} & element.keys()
+        assert not re.search("^//|:", element.get("src", ""))
         assert re.match(r"(?i)https?://|mailto:|[^:]*$", element.get("href", ""))
 
 
@@ -71,7 +83,7 @@ def test_the_book_keeps_a_passages_lines_and_spaces(typed):
 def test_nothing_added_by_hand_can_act_in_the_book(added):
     html = exported("html", printable(added), LAST)
     assert_inert(html)
-    assert not [each for each in Html(html).elements if "style" in each]
+    assert not [each for each in Html(html).elements if "style" in each or "src" in each]
 
 
 @given(BLOCKS, NAMES)
