@@ -12,7 +12,7 @@ from evensong_journals.front_matter import find_properties
 from evensong_journals.page import Block
 from evensong_journals.writing import quoted, render_block
 
-_TAGS_ENTRY = r"""(?mi)^([ \t]*)["']?tags["']?[ \t]*:.*\n(?:[ \t]*\n|\1[- \t\]].*\n)*"""
+_TAGS_ENTRY = r"""(?mi)^([ \t]*)["']?tags["']?[ \t]*:.*\n(?:\n*+\1[- \t\]].*\n)*"""
 
 
 def add_margin_note(path: Path, text: str, today: date) -> None:

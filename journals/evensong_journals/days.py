@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from evensong_engine.refusal import Refusal
@@ -71,11 +72,14 @@ def _named(text: str, today: date) -> tuple[date, date]:
     if len(text) > 60:
         raise ValueError(text)
     text = re.sub(r"^(?:last|the) ", "", text)
-    year_first = bool(re.match(r"\d{4}", text))
-    readings = sorted({_reading(text, today, order) for order in {False, not year_first}})
-    if len(readings) > 1:
-        raise Refusal("review.date.two_days", typed=text, one=readings[0][0], other=readings[1][0])
-    return readings[0]
+    readings = set()
+    for day_first in (False,) if re.match(r"\d{4}", text) else (False, True):
+        with suppress(ValueError):
+            readings.add(_reading(text, today, day_first))
+    one, *others = sorted(readings)
+    if others:
+        raise Refusal("review.date.two_days", typed=text, one=one[0], other=others[0][0])
+    return one
 
 
 def _reading(text: str, today: date, day_first: bool) -> tuple[date, date]:

@@ -99,12 +99,18 @@ def _date(value: str, path: Path) -> date:
         raise Refusal(key, path=os.fspath(path), value=value[:40], **refusal.facts) from None
 
 
+def _without_hashes(tags: re.Match[str]) -> str:
+    return tags[1] + tags[2].replace("#", "")
+
+
 def _fields(source: str) -> dict[str, Any]:
     if ours := _AS_WRITTEN.fullmatch(source):
         return ours.groupdict()
     if len(source) < _LONGEST_YAML and source.count("[") + source.count("{") < 200:
         import yaml
 
+        # To YAML, tags written with their hashes are a comment.
+        source = re.sub(r"(?im)^(tags *: *\[?| *- *)#(?=\w)(.*)", _without_hashes, source)
         try:
             loaded = yaml.load(source, Loader=yaml.BaseLoader)
         except (yaml.YAMLError, ValueError, OverflowError, RecursionError):

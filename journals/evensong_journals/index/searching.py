@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -74,7 +75,7 @@ def matches(text: str, patterns: Sequence[re.Pattern[str]]) -> list[Span]:
     if spans and not text.isascii():
         origin = [*origins(text), len(text)]
         # A span runs up to the next character that counts, so that it keeps its last accent.
-        spans = [(origin[start], max(origin[end], origin[end - 1] + 1)) for start, end in spans]
+        spans = [(origin[a], origin[bisect_right(origin, origin[b - 1])]) for a, b in spans]
     joined: list[Span] = []
     for start, end in spans:
         if joined and start <= joined[-1][1]:
