@@ -39,7 +39,7 @@ class Html(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.elements.append({"tag": tag, "text": "", **dict(attributes)})
-        if tag not in ("meta", "br", "hr"):
+        if tag not in ("meta", "br", "hr", "img"):
             self._open.append(self.elements[-1])
 
     def handle_startendtag(self, tag, attributes):

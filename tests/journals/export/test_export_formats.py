@@ -68,7 +68,7 @@ def test_a_page_emptied_by_hand_and_of_an_unknown_game_still_exports(to):
 
 @pytest.mark.parametrize("to", ["md", "lonelog"])
 def test_harmless_markdown_added_by_hand_stays_as_written(to):
-    added = "- **rope**, from [the shop](https://example.org)\n- see [[Susan]] [N:Susan|ill] ![](map.png)"
+    added = "- **rope**, from [him](https://example.org)\n- [[Susan]] [N:Susan|ill] ![](map.png)"
     assert f"\n{added}\n" in exported(to, added)
 
 
