@@ -112,7 +112,7 @@ class Teller(ABC):
         return deepcopy({"state": self.stored(), "memory": self.memory})
 
     def private_notes(self) -> set[str]:
-        """A game keeps real-life notes in `memory["private"]`, and shows them in `<game>.private`."""
+        """Real-life notes live in `memory["private"]`. Only a line `<game>.private` shows them."""
         return set(self.memory.get("private", {}).values())
 
     def tell(self) -> Telling[None]:

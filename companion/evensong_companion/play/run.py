@@ -45,7 +45,9 @@ class Run:
 
     def answer(self, reply: Any, told: Told) -> None:
         assert self.question
-        given = {"move": vars(reply)} if isinstance(reply, Move) else {"value": reply}
+        given: dict[str, Any] = (
+            {"move": vars(reply)} if isinstance(reply, Move) else {"value": reply}
+        )
         if self.question.private:
             given["private"] = True
         told.answers.append({"ask": self.question.id, **given})

@@ -1,5 +1,6 @@
 """The Markdown that a save calls for, session by session."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable
@@ -19,7 +20,7 @@ class Drafter:
         """`title` words a page's title, given the character's name."""
         self._save = save
         self._title = title
-        self._rendered: dict[int, tuple[Turn, bytes]] = {}
+        self._known: dict[int, tuple[bytes, int, Turn | None]] = {}
 
     def end(self, sitting: Sitting) -> int:
         """The number of the first turn after a sitting."""
@@ -41,13 +42,32 @@ class Drafter:
         return (render_front(front) + title).encode() + rendered(sitting.opening)
 
     def turns(self, start: int, end: int) -> bytes:
-        parts = []
-        for number, turn in enumerate(self._save.turns[start:end], start):
-            known = self._rendered.get(number)
-            if not known or known[0] is not turn:
-                known = self._rendered[number] = turn, rendered(turn.lines)
-            parts.append(known[1])
-        return b"".join(parts)
+        """Only what differs from last time is rendered, so length costs little."""
+        if end <= start:
+            return b""
+        turns = self._save.turns
+        text, known, last = self._known.get(start, (b"", start, None))
+        if known > len(turns) or turns[known - 1] is not last:
+            text, known = b"", start
+        between = rendered(
+            line for turn in turns[min(known, end) : max(known, end)] for line in turn.lines
+        )
+        if known <= end:
+            text += between
+        elif text.endswith(between):
+            text = text.removesuffix(between)
+        else:  # The page was written by a version that set it differently.
+            text = rendered(line for turn in turns[start:end] for line in turn.lines)
+        self._known[start] = text, end, turns[end - 1]
+        return text
+
+    def recognise(self, sitting: Sitting, page: bytes) -> None:
+        """Take a page that is just as we left it for the rendering of its turns."""
+        end = self.end(sitting)
+        head, closing = self.head(sitting, self.character(sitting, end)), rendered(sitting.closing)
+        if page.startswith(head) and page.endswith(closing):
+            body = page.removeprefix(head).removesuffix(closing)
+            self._known[sitting.first] = body, end, self._save.turns[end - 1]
 
     def free_name(self, folder: Path, sitting: Sitting) -> str:
         """A name adds only letters and digits to a file's, and never chooses its folder."""
@@ -60,7 +80,7 @@ class Drafter:
         stem = f"{sitting.began[:10]}-{words or self._save.header.game}"
         endings = ("" if number == 1 else f"-{number}" for number in count(1))
         names = (f"{stem}{ending}.md" for ending in endings)
-        return next(name for name in names if not (folder / name).exists())
+        return next(name for name in names if not os.path.lexists(folder / name))
 
 
 def rendered(lines: Iterable[Facts]) -> bytes:

@@ -8,9 +8,10 @@ is anything else has been edited. The player's text then stands, and play goes o
 import errno
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
 from evensong_journals.files import make_folder, private
 from evensong_journals.saves.drafting import Drafter, rendered
@@ -73,6 +74,9 @@ class LivePages:
             sitting = replace(self.save.sittings[sitting.session], closing=[], whole=False)
             wanted = self._wanted(sitting, found, max(keep, sitting.first))
             self.save.note(sitting)
+            if not found.startswith(wanted) and not wanted.startswith(found):
+                # Another version set our part differently, so all of that is written afresh.
+                wanted = found[: sitting.theirs["size"] if sitting.theirs else 0]
             if sitting.file and len(found) > len(wanted):
                 path = self.folder / sitting.file
                 self.cut_back.add(path)
@@ -92,31 +96,33 @@ class LivePages:
         found = self._look(session)
         sitting = self.save.sittings[session]
         if sitting.whole:
-            return None
+            return
         end = self.drafter.end(sitting)
         wanted = self._wanted(sitting, found, end)
         if len(wanted) > len(found):
             if not sitting.file:
-                self._require_folder()
-                name = self.drafter.free_name(make_folder(self.folder), sitting)
-                self._folder_seen = True
-                self.save.note(sitting := replace(sitting, file=name))
-            try:
-                self._add(self.folder / sitting.file, wanted[len(found) :], not found, last_time)
-            except FileExistsError:  # Another story took the name in the same instant.
-                self.save.note(replace(sitting, file=""))
-                return self._write(session, last_time)
+                sitting = self._begin(sitting)
+            with open(self.folder / sitting.file, "ab", opener=private) as file:
+                file.write(wanted[len(found) :])
+                if last_time:
+                    file.flush()
+                    os.fsync(file.fileno())
         self._left[session], self._reached[session] = wanted, end
-        self.save.note(replace(sitting, reached=None, whole=last_time))
-        return None
+        hash = _hash(wanted) if last_time else ""
+        self.save.note(replace(sitting, reached=None, whole=last_time, hash=hash))
 
-    def _add(self, path: Path, text: bytes, new: bool, to_disk: bool) -> None:
-        empty = new and path.exists() and not path.stat().st_size
-        with open(path, "xb" if new and not empty else "ab", opener=private) as file:
-            file.write(text)
-            if to_disk:
-                file.flush()
-                os.fsync(file.fileno())
+    def _begin(self, sitting: Sitting) -> Sitting:
+        """The save learns the name first, so that no crash leaves a page unaccounted for."""
+        self._require_folder()
+        make_folder(self.folder)
+        self._folder_seen = True
+        while True:
+            named = replace(sitting, file=self.drafter.free_name(self.folder, sitting))
+            self.save.note(named)
+            # Another story may take the same name in the same instant.
+            with suppress(FileExistsError):
+                (self.folder / named.file).touch(0o600, exist_ok=False)
+                return named
 
     def _wanted(self, sitting: Sitting, found: bytes, end: int) -> bytes:
         if sitting.theirs:
@@ -141,13 +147,16 @@ class LivePages:
             return self._look_elsewhere(sitting)
         if session in self._left:
             ours = found == self._left[session]
+        elif sitting.whole:
+            if (ours := _hash(found) == sitting.hash) and not sitting.theirs:
+                self.drafter.recognise(sitting, found)
         else:
-            wanted = self._wanted(sitting, found, self.drafter.end(sitting))
             theirs = sitting.theirs
-            ours = found == wanted if sitting.whole else wanted.startswith(found)
+            ours = self._wanted(sitting, found, self.drafter.end(sitting)).startswith(found)
             ours &= not theirs or _hash(found[: theirs["size"]]) == theirs["hash"]
         if not ours:
             self._give_way(sitting, found)
+        self._left[session] = found
         return found
 
     def _look_elsewhere(self, sitting: Sitting) -> bytes:
@@ -167,7 +176,6 @@ class LivePages:
         end = self.drafter.end(sitting)
         reached = end if sitting.reached is None else sitting.reached
         reached = self._reached.get(sitting.session, reached)
-        self._left[sitting.session] = found
         if not sitting.whole and self._can_add_to(found):
             theirs = {"size": len(found), "hash": _hash(found), "turns": reached}
             self.save.note(replace(sitting, theirs=theirs))
@@ -192,4 +200,4 @@ class LivePages:
 
 
 def _hash(text: bytes) -> str:
-    return sha256(text).hexdigest()
+    return f"{len(text)}-{crc32(text):08x}"

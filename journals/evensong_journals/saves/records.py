@@ -53,6 +53,8 @@ class Sitting:
     file: str = ""
     whole: bool = False
     """The page held everything when the session closed."""
+    hash: str = ""
+    """Of the page as it was then."""
     reached: int | None = None
     """When the page could not be written: how many turns it had by then."""
     theirs: Facts | None = None
