@@ -1,0 +1,111 @@
+"""The voice. It speaks from a child process, so it can never block, crash or garble play.
+
+`script` and `ear` word lines for the ear, `supervisor` keeps the child going from a thread of its
+own, and `child` runs one of the `engines` into the `speaker`.
+"""
+
+import threading
+from collections.abc import Callable, Iterable
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from evensong_companion.home import Home
+    from evensong_companion.settings import Settings
+    from evensong_prompts.book import Book
+    from evensong_prompts.lines import Line, Question
+
+_SCENES = ("heading", "verse", "story", "speech", "player")
+"""The styles that are spoken when the setting `spoken` is "scenes"."""
+
+
+class Voice:
+    def __init__(
+        self, home: "Home", settings: "Settings", book: "Book", notice: Callable[["Line"], None]
+    ) -> None:
+        self.settings = settings
+        self._home, self._book, self._notice = home, book, notice
+        self._inbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        self._quiet = threading.Event()
+        self._quiet.set()
+        self._lock = threading.RLock()
+        self._thread: threading.Thread | None = None
+        self._closed = False
+
+    def tell(self, lines: Iterable["Line"]) -> None:
+        everything = self.settings.spoken == "everything"
+        self.say([line for line in lines if everything or line.style in _SCENES])
+
+    def pose(self, question: "Question") -> None:
+        if self.settings.spoken == "everything":
+            self.say([question])
+
+    def say(self, what: Iterable["Line | Question"]) -> None:
+        """Queue these, however little the settings would have spoken."""
+        if listed := list(what):
+            self._post("say", (self.settings, listed))
+
+    def hush(self) -> None:
+        if self.busy:
+            self._post("hush")
+
+    def retry(self) -> None:
+        """Forget past faults: try again, and tell the player again if it still fails."""
+        self._post("retry")
+
+    @property
+    def busy(self) -> bool:
+        return not self._quiet.is_set()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """True once the last sound has left the speaker, or none can be made.
+
+        While the main thread waits with no timeout, no front is reading the keyboard. So then a
+        key or Ctrl-C hushes the voice, and the result is False.
+        """
+        if timeout is not None or threading.current_thread() is not threading.main_thread():
+            return self._quiet.wait(timeout)
+
+        from evensong_companion.speech.keys import watching_keys
+
+        try:
+            with watching_keys() as pressed:
+                while self.busy and not pressed():
+                    self._quiet.wait(0.01)
+        except KeyboardInterrupt:
+            pass
+        finished = not self.busy
+        self.hush()
+        return finished
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        if self._thread:
+            self._inbox.put(("close", None))
+            self._thread.join(5)
+
+    def _post(self, order: str, detail: Any = None) -> None:
+        with self._lock:
+            if self._closed:
+                return
+            self._quiet.clear()
+            self._inbox.put((order, detail))
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._supervise, name="voice", daemon=True)
+                self._thread.start()
+
+    def _supervise(self) -> None:
+        try:
+            from evensong_companion.speech.supervisor import Supervisor
+
+            Supervisor(self._home, self._book, self._notice, self._inbox).run(self._rest)
+        finally:
+            with self._lock:
+                self._closed = True
+                self._quiet.set()
+
+    def _rest(self) -> None:
+        with self._lock:
+            if self._inbox.empty():
+                self._quiet.set()

@@ -1,0 +1,171 @@
+"""What turns words into sound: the system's own voices through pyttsx3, or a Piper model."""
+
+import os
+import re
+import sys
+import threading
+from pathlib import Path
+from typing import Any, Protocol
+
+from evensong_companion.speech.speaker import RATE, decoded
+from evensong_engine.refusal import Refusal
+
+
+class Engine(Protocol):
+    name: str
+    voice: str
+    """What the setting `voice` should hold to have this voice again."""
+
+    def sound(self, text: str, rate: int, volume: float) -> tuple[bytes, int]:
+        """Samples and their sample rate. `rate` is in words a minute, and `volume` at most 1."""
+
+    def voices(self) -> list[dict[str, Any]]:
+        """The engine's voices, each with `name`, `about` and `english`."""
+
+
+class SystemEngine:
+    """pyttsx3 saves each phrase to a file, since a sound that it plays cannot be stopped."""
+
+    def __init__(self, voice: str, folder: str) -> None:
+        try:
+            import pyttsx3
+
+            self._engine = pyttsx3.init()
+        except Exception as error:
+            raise Refusal("voice.no_engine") from error
+        self.name: str = self._engine.driver_name
+        self._finished = threading.Event()
+        self._error: Exception | None = None
+        self._engine.connect("finished-utterance", lambda **_: self._finished.set())
+        self._engine.connect("error", self._failed)
+        # From here on each call takes effect at once. runAndWait() is never used: it returns
+        # early on eSpeak, and loses every second phrase on Windows.
+        self._engine.proxy.setBusy(False)
+        if sys.platform == "linux" and not folder:
+            # A file in memory, so that the player's words never reach a disk as sound.
+            self._file = Path(f"/proc/self/fd/{os.memfd_create('phrase')}")
+        else:
+            self._file = Path(folder, "phrase.aiff" if self.name == "nsss" else "phrase.wav")
+        self._on_disk = bool(folder)
+        self.voice = self._choose(voice) if voice else self._choose_english()
+
+    def voices(self) -> list[dict[str, Any]]:
+        found = []
+        for voice in self._engine.getProperty("voices"):
+            languages = [str(language) for language in voice.languages]
+            about = str(voice.name) if self.name == "espeak" else ", ".join(languages)
+            name = voice.id.rpartition("/")[2] if self.name == "espeak" else voice.name
+            english = any(language.lower().startswith("en") for language in languages)
+            found.append({"id": voice.id, "name": str(name), "about": about, "english": english})
+        return found
+
+    def sound(self, text: str, rate: int, volume: float) -> tuple[bytes, int]:
+        self._finished.clear()
+        self._engine.proxy.setBusy(False)
+        self._engine.setProperty("rate", rate)
+        self._engine.setProperty("volume", volume)
+        try:
+            self._engine.save_to_file(text, str(self._file))
+            self._complete(text)
+            if self._error:
+                raise self._error
+            return decoded(self._file.read_bytes()), RATE
+        finally:
+            if self._on_disk:
+                self._file.unlink(missing_ok=True)
+
+    def _complete(self, text: str) -> None:
+        if self.name == "sapi5":
+            import pythoncom
+
+            # The file is already written. This only keeps SAPI's events from piling up.
+            pythoncom.PumpWaitingMessages()
+        elif self.name == "nsss":
+            from Foundation import NSDate, NSRunLoop
+
+            while not self._finished.wait(0.001):
+                NSRunLoop.currentRunLoop().runUntilDate_(NSDate.dateWithTimeIntervalSinceNow_(0.01))
+        elif not self._error:
+            # All that the driver's own loop does, less its sleeps of 10 ms.
+            self._engine.proxy._driver._start_synthesis(text)
+            self._finished.wait()
+
+    def _failed(self, exception: Exception, **_: object) -> None:
+        self._error = exception
+        self._finished.set()
+
+    def _choose(self, wanted: str) -> str:
+        name, variant = wanted, ""
+        if self.name == "espeak" and (parts := re.fullmatch(r"(.*)(\+\w{1,20})", wanted, re.ASCII)):
+            name, variant = parts[1] or "en", parts[2]
+        voice = _matching(name, self.voices())
+        self._engine.setProperty("voice", voice["id"] + variant)
+        if self._error:
+            raise Refusal("voice.unknown", voice=wanted)
+        return str(voice["name"]) + variant
+
+    def _choose_english(self) -> str:
+        """The system's own choice stands, unless it does not speak English."""
+        if self.name == "espeak":
+            return "en"
+        try:
+            voices = self.voices()
+        except ValueError:
+            # pyttsx3 cannot list SAPI's voices if one of them has two languages.
+            return ""
+        usual = self._engine.getProperty("voice")
+        english = [voice for voice in voices if voice["english"]]
+        for voice in sorted(english, key=lambda voice: voice["id"] != usual)[:1]:
+            self._engine.setProperty("voice", voice["id"])
+            return str(voice["name"])
+        return ""
+
+
+def _matching(name: str, voices: list[dict[str, Any]]) -> dict[str, Any]:
+    """The voice with this name, or else the only one with these words in its name."""
+    wanted = name.casefold()
+    labels = [[str(voice[key]).casefold() for key in ("name", "about", "id")] for voice in voices]
+    pairs = list(zip(voices, labels, strict=True))
+    if exact := [voice for voice, names in pairs if wanted in names]:
+        return exact[0]
+    partly = [voice for voice, names in pairs if wanted in " ".join(names[:2])]
+    partly = [voice for voice in partly if voice["english"]] or partly
+    if len(partly) > 1:
+        raise Refusal("voice.ambiguous", voice=name, voices=", ".join(v["name"] for v in partly))
+    if not partly:
+        raise Refusal("voice.unknown", voice=name)
+    return partly[0]
+
+
+class PiperEngine:
+    name = "piper"
+    _USUAL_RATE = 165
+    """About how many words a minute a Piper voice speaks when left alone."""
+
+    def __init__(self, model: str) -> None:
+        # ONNX Runtime reports to its makers over the network unless it is told not to.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        self.voice = model
+        try:
+            from piper import PiperVoice
+
+            self._piper = PiperVoice.load(model)
+            # Some languages fetch a pronouncing model of their own when first used.
+            if self._piper.config.phoneme_type.value not in ("espeak", "text"):
+                raise ValueError(self._piper.config.phoneme_type)
+            # The first phrase is slow, and shows whether the model works at all.
+            self.sound("a", self._USUAL_RATE, 1)
+        except Exception as error:
+            raise Refusal("voice.bad_model", path=model) from error
+
+    def voices(self) -> list[dict[str, Any]]:
+        return []
+
+    def sound(self, text: str, rate: int, volume: float) -> tuple[bytes, int]:
+        from piper import SynthesisConfig
+
+        config = self._piper.config
+        length = config.length_scale * self._USUAL_RATE / rate
+        manner = SynthesisConfig(length_scale=length, volume=volume * 0.9)
+        chunks = self._piper.synthesize(text, manner)
+        return b"".join(chunk.audio_int16_bytes for chunk in chunks), config.sample_rate

@@ -1,0 +1,161 @@
+"""Lines and questions as a script for the voice: who says each phrase, how, and the pause after."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from evensong_companion.speech.ear import Ear
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Line, Option, Question
+
+SLOWEST, FASTEST = 80, 400
+"""Words a minute."""
+_LONGEST = 160
+"""Characters in a phrase. It bounds the time and memory that one phrase can take."""
+_FEW = 4
+"""More options than this are summed up before they are read."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A manner of speaking, as multiples of the narrator's."""
+
+    pitch: float = 1.0
+    pace: float = 1.0
+
+
+NARRATOR = Part()
+CARD = Part(0.89, 0.9)
+PLAYER = Part(1.07, 1.0)
+_POWERS = {
+    "herne": Part(0.76, 0.92),
+    "ghost": Part(0.81, 0.82),
+    "witches": Part(1.14, 0.88),
+    "titania": Part(1.18, 0.95),
+    "puck": Part(1.22, 1.1),
+    "ariel": Part(1.28, 1.0),
+}
+_OTHERS = [Part(pitch, pace) for pitch in (0.76, 0.81, 1.14, 1.2, 1.26) for pace in (0.88, 1.02)]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    part: Part = NARRATOR
+    pause: float = 0.3
+    """Seconds, at the usual rate."""
+
+    def order(self, rate: int, volume: int = 100) -> dict[str, Any]:
+        """What the speech process is told."""
+        rate = min(max(rate, SLOWEST), FASTEST)
+        return {
+            "text": self.text,
+            "pitch": self.part.pitch,
+            "rate": rate * self.part.pace,
+            "volume": min(max(volume, 0), 100) / 100,
+            "pause": self.pause * 160 / rate,
+        }
+
+
+def part_of(speaker: str) -> Part:
+    """A Power has a manner of its own. Anyone else keeps the one that their name falls on."""
+    for word in re.findall(r"\w+", speaker.casefold()):
+        if word in _POWERS:
+            return _POWERS[word]
+    return _OTHERS[zlib.crc32(speaker.encode(errors="replace")) % len(_OTHERS)]
+
+
+class Script:
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._ear = Ear(book)
+
+    def phrases(self, said: Line | Question) -> Iterator[Phrase]:
+        if isinstance(said, Question):
+            yield from self._question(said)
+        elif said.style == "verse":
+            yield from self._verse(said)
+        elif said.style != "page":
+            yield from self._prose(said.title, pause=0.3)
+            part = {"speech": part_of(said.title), "player": PLAYER}.get(said.style, NARRATOR)
+            pause = 0.7 if said.style == "heading" else 0.5
+            yield from self._prose(said.text, part, pause, terms=said.style != "player")
+
+    def _verse(self, card: Line) -> Iterator[Phrase]:
+        verses = card.text.strip().splitlines()
+        for number, verse in enumerate(verses, 1):
+            verse = verse.strip()
+            if number == len(verses):
+                yield from self._prose(verse.rstrip(",;:") + ".", CARD, 0.6)
+            elif verse[-1:].isalpha():
+                # The sense runs on: a comma keeps the voice from falling, and the breath is short.
+                yield from self._prose(f"{verse},", CARD, 0.12)
+            else:
+                yield from self._prose(verse, CARD, 0.3 if verse.endswith(",") else 0.5)
+        # The act and scene would be read as a decimal.
+        yield from self._prose(re.sub(r", \d+\.\d+$", "", card.title), pause=0.8)
+
+    def _question(self, question: Question) -> Iterator[Phrase]:
+        yield from self._prose(question.text)
+        options = question.options
+        hint = question.hint
+        if len(options) > _FEW:
+            yield from self._prose(self._summary(options))
+            # Whoever is content with the default need not sit through the list.
+            yield from self._prose(hint)
+            hint = ""
+        for number, option in enumerate(options, 1):
+            yield from self._prose(self._book.say("ear.option", number=number, option=option))
+        yield from self._prose(hint)
+
+    def _summary(self, options: tuple[Option, ...]) -> str:
+        labels = self._book.listed((option.label for option in options), "or")
+        if len(labels) <= _LONGEST and any(option.note or option.detail for option in options):
+            return self._book.say("ear.summary", count=len(options), labels=labels)
+        return self._book.say("ear.count", count=len(options))
+
+    def _prose(
+        self, text: str, part: Part = NARRATOR, pause: float = 0.35, *, terms: bool = True
+    ) -> Iterator[Phrase]:
+        for paragraph in text.splitlines():
+            sentences = _SENTENCE_END.split(self._ear.worded(paragraph, terms=terms))
+            for number, sentence in enumerate(sentences, 1):
+                *clauses, last = _clauses(sentence, _LONGEST)
+                phrases = [Phrase(clause, part, 0.1) for clause in clauses]
+                phrases.append(Phrase(last, part, pause if number == len(sentences) else 0.3))
+                yield from (each for each in phrases if any(map(str.isalnum, each.text)))
+
+
+def hastened(phrase: Phrase) -> list[Phrase]:
+    """The first phrase after a silence, cut so that its start is soon ready to play."""
+    first, *later = _clauses(phrase.text, 60)
+    if not later:
+        return [phrase]
+    rest = replace(phrase, text=phrase.text[len(first) :].strip())
+    if first[-1].isalnum():
+        return [Phrase(f"{first},", phrase.part, 0.02), rest]
+    return [Phrase(first, phrase.part, 0.12), rest]
+
+
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\bMr\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.) (?![a-z])|(?<=[。！？])"
+)
+_BREATHS = (
+    re.compile(r"[,;:](?= )|[，、；]"),
+    re.compile(r"\w(?= (?:and|but|or|that|which|who|where|when|while|with|to|in|on|at|for) )"),
+    re.compile(r"\S(?= )"),
+)
+"""Where to cut a long sentence, the best first."""
+
+
+def _clauses(sentence: str, longest: int) -> list[str]:
+    clauses, start = [], 0
+    while len(sentence) - start > longest:
+        window = (start + longest // 5, start + longest)
+        ends = ([found.end() for found in each.finditer(sentence, *window)] for each in _BREATHS)
+        end = next(filter(None, ends), [start + longest])[-1]
+        clauses.append(sentence[start:end].strip())
+        start = end
+    return [*clauses, sentence[start:].strip()]
