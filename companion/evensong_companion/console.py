@@ -65,13 +65,18 @@ class Console:
     def voice(self) -> "Voice":
         from evensong_companion.speech import Voice
 
-        return Voice(self.home, self.settings, self.book, self.front.notice)
+        return Voice(self.home, self.settings, self.book, lambda line: self.front.notice(line))
 
     @cached_property
     def ears(self) -> "Ears":
         from evensong_companion.listening import Ears
 
         return Ears(self)
+
+    def show_in(self, mode: Mode) -> None:
+        if mode != self.mode:
+            self.mode = mode
+            vars(self).pop("front", None)
 
     def tell(self, lines: Iterable[Line]) -> None:
         hidden = ("page", "guide") if self.settings.brief else ("page",)

@@ -6,6 +6,8 @@ needed: `pack/lines/night.toml` for the lines `night.*`, `pack/night/situations*
 collection.
 """
 
+import os
+import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -84,14 +86,19 @@ def say(key: str, /, **facts: object) -> str:
 
 @cache
 def built_in_lines(family: str) -> dict[str, Any]:
-    return flattened(_read(BUILT_IN / "lines" / f"{family}.toml")["lines"])
+    text = (BUILT_IN / "lines" / f"{family}.toml").read_text(encoding="utf-8")
+    # In a checkout there is no `evensong` to type, so advice names the command that was used.
+    if re.fullmatch(r"[\w./ -]+", command := os.environ.get("EVENSONG_COMMAND", "")):
+        text = re.sub(r"\bevensong(?= [a-z])", command, text)
+    return flattened(tomllib.loads(text)["lines"])
 
 
 @cache
 def built_in_entries(collection: str) -> dict[str, Entry]:
     group, name = collection.split(".")
     paths = sorted((BUILT_IN / group).glob(f"{name}*.toml"))
-    return {entry["id"]: entry for path in paths for entry in _read(path)[group][name]}
+    tables = (tomllib.loads(path.read_text(encoding="utf-8")) for path in paths)
+    return {entry["id"]: entry for table in tables for entry in table[group][name]}
 
 
 def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -103,7 +110,3 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         else:
             flat[prefix + key] = value
     return flat
-
-
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))

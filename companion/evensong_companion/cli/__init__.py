@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from evensong_companion.cli.options import command_flags, open_console, warn
+from evensong_companion.cli.options import arrange, at_terminal, command_flags, open_console, warn
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 
@@ -62,15 +62,13 @@ def evensong(context: click.Context) -> None:
         from evensong_companion.door import ask_how_to_play, front_door
 
         console = open_console()
-        at_terminal = console.mode != "json" and sys.stdin.isatty() and sys.stdout.isatty()
-        if at_terminal and not console.home.config.exists():
+        if console.mode != "json" and at_terminal() and not console.home.config.exists():
             # Nothing is known of this player yet, so the question is both spoken and plain.
-            console.mode = "plain"
-            answered = ask_how_to_play(console)
-            console.close()
-            if not answered:
+            console.show_in("plain")
+            if not ask_how_to_play(console):
                 return
-            console = open_console()
+            console.hush()
+            arrange(console)
         front_door(console)
 
 

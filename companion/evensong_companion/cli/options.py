@@ -10,7 +10,7 @@ import click
 
 from evensong_companion.answers import cleaned
 from evensong_companion.config import load_settings
-from evensong_companion.console import Console, Mode
+from evensong_companion.console import Console
 from evensong_companion.home import find_home
 from evensong_companion.packs import open_packs
 from evensong_prompts.book import Book, say
@@ -44,29 +44,32 @@ def open_console(*, talks: bool = True, packs: bool = True) -> Console:
     A command that prints and exits passes `talks=False`, and speaks only if `--voice` asks.
     """
     context = click.get_current_context()
-    flags = context.meta
     home, settings = load_settings(find_home(), warn)
-    if flags.get("brief"):
+    if context.meta.get("brief"):
         settings = replace(settings, brief=True)
-    at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    mode: Mode = "full"
-    if flags.get("json"):
-        mode = "json"
-    elif flags.get("plain") or settings.plain or not at_terminal or os.getenv("TERM") == "dumb":
-        mode = "plain"
-    unasked = talks and at_terminal and mode != "json"
-    hands_free = flags.get("listen", unasked and settings.listen)
-    usual = {"auto": mode == "full", "on": True, "off": False}[settings.speech]
-    console = Console(
-        home,
-        settings,
-        Book(open_packs(home, warn) if packs else []),
-        mode,
-        speaking=flags.get("voice", hands_free or (unasked and usual)),
-        hands_free=hands_free,
-    )
+    console = Console(home, settings, Book(open_packs(home, warn) if packs else []), "plain")
+    arrange(console, talks=talks)
     context.call_on_close(console.close)
     return console
+
+
+def arrange(console: Console, *, talks: bool = True) -> None:
+    """Choose the front, the voice and the ears. A flag beats a setting."""
+    flags, settings = click.get_current_context().meta, console.settings
+    if flags.get("json"):
+        console.show_in("json")
+    elif flags.get("plain") or settings.plain or not at_terminal() or os.getenv("TERM") == "dumb":
+        console.show_in("plain")
+    else:
+        console.show_in("full")
+    unasked = talks and at_terminal() and console.mode != "json"
+    usual = {"auto": console.mode == "full", "on": True, "off": False}[settings.speech]
+    console.hands_free = flags.get("listen", unasked and settings.listen)
+    console.speaking = flags.get("voice", console.hands_free or (unasked and usual))
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def warn(message: str) -> None:
