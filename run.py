@@ -10,6 +10,7 @@ This file keeps to syntax that an old Python can read, so that it can say that i
 """
 
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -51,14 +52,22 @@ def main(arguments: "list[str]") -> None:
         become([str(PYTHON), "-m", *(module if task == "test" else ["tests.benchmarks"]), *rest])
     else:
         prepare([])
+        os.environ["EVENSONG_COMMAND"] = as_typed()
         become([str(PYTHON), "-P", "-m", "evensong_companion", *arguments])
+
+
+def as_typed() -> str:
+    """This command, for messages to name: a checkout puts no `evensong` on the PATH."""
+    if os.name == "nt":
+        return subprocess.list2cmdline(["py" if shutil.which("py") else "python", sys.argv[0]])
+    return "python3 " + shlex.quote(sys.argv[0])
 
 
 def use_newer_python(arguments: "list[str]") -> None:
     for minor in range(OLDEST[1], 20):
         newer = shutil.which(f"python3.{minor}")
         if newer and succeeds([newer, "-c", ""], quiet=True):
-            become([newer, __file__, *arguments])
+            become([newer, sys.argv[0], *arguments])
     # The wording in prompts/ is TOML, which these versions cannot read.
     sys.exit(
         f"Evensong needs Python 3.{OLDEST[1]} or later, and this is {sys.version.split()[0]}. "

@@ -68,6 +68,15 @@ def test_setting_up_prints_nothing_where_json_is_expected(machine):
     assert "chatter" in done.stderr
 
 
+def test_play_gets_its_arguments_and_the_command_that_its_messages_should_name(machine):
+    machine.run("install", "piper")
+    [packages] = machine.checkout.glob(".venv/lib/*/site-packages")
+    program = "import os, sys; print(os.environ['EVENSONG_COMMAND'], sys.argv[1:])"
+    (packages / "evensong_companion.py").write_text(program)
+    shown = machine.run("search", "two words").stdout
+    assert shown == f"python3 {machine.checkout}/run.py ['search', 'two words']\n"
+
+
 def test_a_set_up_that_failed_is_tried_again(machine):
     machine.has("uv", "exit 1")
     assert [machine.run().returncode for _ in range(2)] == [1, 1]
