@@ -13,29 +13,34 @@ def _voice(name: str, model: tuple[int, str], config: tuple[int, str]) -> Model:
     return Model(name, "rhasspy/piper-voices", files)
 
 
-PIPER_VOICES = {
-    "ljspeech": _voice(
+_VOICES = (
+    _voice(
         "en_US-ljspeech-medium",
         (63531379, "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"),
         (4972, "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"),
     ),
-    "john": _voice(
+    _voice(
         "en_US-john-medium",
         (63531379, "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988"),
         (4965, "af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a"),
     ),
-    "cori": _voice(
+    _voice(
         "en_GB-cori-high",
         (114219352, "470b4dd634c98f8a4850d7626ffc3dfc90774628eeef6605a6dd8f88f30a5903"),
         (4963, "9e7fb5b5671612c22f3c81cbe46c1ae87b031a4632bcb509e499dad6f1e2adec"),
     ),
-}
+)
+PIPER_VOICES = {model.name: model for model in _VOICES}
+
+
+def short_name(model: Model) -> str:
+    return model.name.split("-")[1]
 
 
 def downloadable(name: str) -> Model | None:
     """The voice that this is the short or the full name of."""
-    for short, model in PIPER_VOICES.items():
-        if name.casefold() in (short, model.name.casefold()):
+    for model in _VOICES:
+        if name.casefold() in (short_name(model), model.name.casefold()):
             return model
     return None
 

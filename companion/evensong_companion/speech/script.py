@@ -10,8 +10,6 @@ from evensong_companion.speech.ear import Ear
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Option, Question
 
-SLOWEST, FASTEST = 80, 400
-"""Words a minute."""
 _LONGEST = 160
 """Characters in a phrase. It bounds the time and memory that one phrase can take."""
 _FEW = 4
@@ -29,14 +27,24 @@ class Part:
 NARRATOR = Part()
 CARD = Part(0.89, 0.9)
 PLAYER = Part(1.07, 1.0)
-_POWERS = {
+_CAST = {
     "herne": Part(0.76, 0.92),
     "ghost": Part(0.81, 0.82),
     "witches": Part(1.14, 0.88),
     "titania": Part(1.18, 0.95),
     "puck": Part(1.22, 1.1),
     "ariel": Part(1.28, 1.0),
+    "luke propagandist": Part(1.14, 1.1),
+    "john masks": Part(1.24, 0.95),
+    "mark heretic": Part(0.83, 1.08),
+    "mathew historian": Part(1.14, 0.86),
+    "eve temptress": Part(1.28, 0.88),
+    "moshe prophet": Part(1.19, 1.0),
+    "cain betrayer": Part(0.78, 1.04),
+    "abraham tyrant": Part(0.81, 0.88),
+    "joshua dreamer": Part(0.74, 0.82),
 }
+"""The Powers, and the Apostles by name or by title."""
 _OTHERS = [Part(pitch, pace) for pitch in (0.76, 0.81, 1.14, 1.2, 1.26) for pace in (0.88, 1.02)]
 
 
@@ -49,21 +57,21 @@ class Phrase:
 
     def order(self, rate: int, volume: int = 100) -> dict[str, Any]:
         """What the speech process is told."""
-        rate = min(max(rate, SLOWEST), FASTEST)
         return {
             "text": self.text,
             "pitch": self.part.pitch,
             "rate": rate * self.part.pace,
-            "volume": min(max(volume, 0), 100) / 100,
+            "volume": volume / 100,
             "pause": self.pause * 160 / rate,
         }
 
 
 def part_of(speaker: str) -> Part:
-    """A Power has a manner of its own. Anyone else keeps the one that their name falls on."""
-    for word in re.findall(r"\w+", speaker.casefold()):
-        if word in _POWERS:
-            return _POWERS[word]
+    """Anyone outside the cast, such as a pack's Power, keeps the part that the name falls on."""
+    words = set(re.findall(r"\w+", speaker.casefold()))
+    for names, part in _CAST.items():
+        if words.intersection(names.split()):
+            return part
     return _OTHERS[zlib.crc32(speaker.encode(errors="replace")) % len(_OTHERS)]
 
 
