@@ -3,26 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from evensong_journals.dialect import DEEPEST, parser
 from evensong_journals.page import Block
 from evensong_journals.writing import CALLOUTS, HEADINGS, printable
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
-
-DEEPEST = 20
-"""How far quotes and lists may nest."""
 
 LONGEST_STYLED = 20_000
 """Emphasis and links are not looked for in a longer paragraph, where the search can take hours."""
 
 _HEADING_KINDS = {len(hashes): kind for kind, hashes in HEADINGS.items()}
 _CALLOUT_KINDS = {name: kind for kind, name in CALLOUTS.items()}
-_CALLOUT = re.compile(r"\[! ?([\w-]+) ?\]([-+]?)[ \t]*(.*)\n?")
+_CALLOUT = re.compile(r"\s*\[! ?([\w-]+) ?\]([-+]?)[^\S\n]*(.*)\n?")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~\n])|&#(9|32|160|5760|8[12]\d\d|12288);")
 _STYLED = re.compile(r"[*`\[]|_(?:(?<![^\W_]_)|(?![^\W_]))|<(?! )|&#?\w+;")
 
@@ -32,7 +28,7 @@ class TooDeep(Exception):
 
 
 def parsed_blocks(source: str) -> Iterator[Block]:
-    tokens = _parser().parse(source)
+    tokens = parser().parse(source)
     lines = source.split("\n")
     depth = start = 0
     for position, token in enumerate(tokens):
@@ -93,8 +89,7 @@ def plain(source: str) -> str:
 @lru_cache(maxsize=256)
 def unstyled(source: str) -> str:
     tokens: list[Token] = []
-    parser = _parser()
-    parser.inline.parse(source, parser, {}, tokens)
+    parser().inline.parse(source, parser(), {}, tokens)
     return printable("".join(_shown(tokens)))
 
 
@@ -140,40 +135,3 @@ def _flattened(tokens: Sequence["Token"], after: "Token | None" = None) -> str:
             parts.append(gap + bullets + text)
             line, bullets = token.map[1], ""
     return "".join(parts)
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # A list takes two of markdown-it's levels, and it drops whatever lies past its last.
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 2 * DEEPEST + 4})
-    parser.disable("reference")
-    parser.core.ruler.enableOnly(["block"])
-    parser.block.ruler.at(
-        "fence", _closed_fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
-    )
-    return parser
-
-
-def _closed_fence(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
-    """A fence that someone forgot to close must not swallow the rest of the story."""
-    from markdown_it.rules_block import fence
-
-    if not fence(state, start, end, True):
-        return False
-    if state.level == 0:
-        opening = state.src[state.bMarks[start] : state.eMarks[start]].lstrip()
-        mark = opening[0]
-        if (longest := state.env.get(mark)) is None:
-            longest = state.env[mark] = _closings(state.src, mark)
-        length = len(opening) - len(opening.lstrip(mark))
-        if not any(at > state.eMarks[start] for size, at in longest.items() if size >= length):
-            return False
-    return fence(state, start, end, silent)
-
-
-def _closings(source: str, mark: str) -> dict[int, int]:
-    """Where the last closing fence of each length is."""
-    fences = re.finditer(rf"(?m)^ {{0,3}}({mark}{{3,}})[ \t]*$", source)
-    return {len(fence[1]): fence.start() for fence in fences}

@@ -8,6 +8,7 @@ from pathlib import Path
 from evensong_engine.refusal import Refusal
 from evensong_journals import markdown
 from evensong_journals.decoding import read_text
+from evensong_journals.dialect import DEEPEST
 from evensong_journals.front_matter import Properties, find_properties, front_of
 from evensong_journals.page import Block, Page
 from evensong_journals.writing import printable
@@ -36,7 +37,7 @@ def page_of(properties: Properties, path: Path) -> Page:
     try:
         blocks = (*blocks_in(properties.above), *blocks_in(properties.below))
     except markdown.TooDeep:
-        raise Refusal("file.too_deep", path=os.fspath(path), limit=markdown.DEEPEST) from None
+        raise Refusal("file.too_deep", path=os.fspath(path), limit=DEEPEST) from None
     return Page(path, front, blocks)
 
 

@@ -9,7 +9,7 @@ import pytest
 from evensong_engine.refusal import Refusal
 from evensong_journals.amending import add_margin_note, change_tags
 from evensong_journals.decoding import LARGEST_FILE, read_text
-from evensong_journals.markdown import DEEPEST
+from evensong_journals.dialect import DEEPEST
 from evensong_journals.meaning import facing, tags_in, tallies
 from evensong_journals.page import Block, FrontMatter
 from evensong_journals.reading import blocks_in, read_page
@@ -59,6 +59,8 @@ FORMS = {
         ("[!lesson]", "[!LESSON]"),
         ("herself\n>\n", "herself\n"),
         ("> Ask", ">Ask"),
+        (">\n> Ask", "Ask"),
+        ("> [!lesson] ", ">\xa0[!lesson]\xa0"),
         ("twice", "**twice**"),
         ("evensong: 1\n", "mood: [low, but: {rising: yes}]\nevensong: '1'\n"),
         ('evensong: 1\nstory: "avis"', "story: avis\nevensong: 1"),
@@ -168,6 +170,10 @@ def test_deep_or_exploding_yaml_does_no_harm(path):
     for extra in (bomb, f"deep: {'[' * 5000}\n", f"deep:\n{'- ' * 5000}x\n"):
         path.write_bytes(CLEAN.replace("session:", f"{extra}session:").encode())
         assert read_page(path).front == FRONT
+
+
+def test_thousands_of_quotes_with_no_blank_line_are_all_read():
+    assert len(list(blocks_in("> # a\nb\n" * 1000))) == 2000
 
 
 def test_an_unclosed_fence_does_not_swallow_the_story():

@@ -26,7 +26,7 @@ def grief_line(book: Book, grief: Sequence[int], drawing: bool) -> Line:
     shape = "peaks" if high > max(first, last) else "steady" if high == low else "moves"
     words = book.say(f"review.grief.{shape}", first=first, last=last, high=high)
     drawn = "\n".join([book.say("review.grief.title"), *_bars(grief)]) if drawing and high else ""
-    return Line("review.grief", words, drawn=drawn, facts={"grief": list(grief)})
+    return Line("review.grief", words, "story", drawn=drawn, facts={"grief": list(grief)})
 
 
 def _bars(grief: Sequence[int]) -> list[str]:

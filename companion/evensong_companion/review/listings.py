@@ -122,20 +122,22 @@ def _road(
     if grief:
         yield grief_line(book, grief, drawing)
     for regret, times in regrets.items():
-        yield book.line(f"review.regrets.kind.{times[0].kind or 'other'}", "story", regret=regret)
+        yield book.line(f"review.regrets.kind.{times[0].kind or 'other'}", regret=regret)
         for each in times:
             outcome = {None: "unknown", 0: "lost", 1: "won"}[each.won]
             key = f"review.regrets.{each.scene or 'other'}.{outcome}"
-            said = book.say(key, date=day(book, each.date))
+            said = [book.say(key)]
             if each.grief is not None:
-                said += " " + book.say("review.regrets.grief", grief=each.grief)
-            yield Line(key, said)
+                said.append(book.say("review.regrets.grief", grief=each.grief))
+            if each.date != first.date:
+                said.append(f"{day(book, each.date)}.")
+            yield Line(key, "  " + " ".join(said))
             if each.answer:
                 yield Line("review.answer", each.answer, "player")
 
 
 def _notes(book: Book, session: Session, namesake: bool) -> list[str]:
-    tags = [tag for tag in session.tags.split() if tag not in ("evensong", session.game)]
+    tags = session.own_tags
     notes = [book.say("review.list.tags", tags=book.listed(tags))] if tags else []
     return notes + ([book.say("review.list.id", story=session.story)] if namesake else [])
 

@@ -39,12 +39,13 @@ def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
         scenes = "; ".join(f"{option.id}, {option.label}" for option in options)
         key = "review.no_scene" if options else "review.no_scenes"
         raise Refusal(key, typed=typed[:40], scenes=scenes) from None
-    numbers = (number for number, _, _ in with_scenes(b for page in pages for b in page.blocks))
+    placed = with_scenes(block for page in pages for block in page.blocks)
+    inside = (number == wanted and block.kind != "title" for number, _, block in placed)
     cut = [
-        replace(page, blocks=tuple(block for block in page.blocks if next(numbers) == wanted))
+        replace(page, blocks=tuple(block for block in page.blocks if next(inside)))
         for page in pages
     ]
-    return [page for page in cut if any(block.kind != "title" for block in page.blocks)]
+    return [page for page in cut if page.blocks]
 
 
 def open_bookmark(desk: Desk, bookmark: Bookmark, mechanics: bool) -> None:

@@ -42,7 +42,7 @@ def tag(desk: Desk, session: Session, typed: Sequence[str], remove: bool) -> Lin
         change_tags(path, remove=tags)
     elif tags:
         change_tags(path, add=tags)
-    now = desk.session(session.story, session.session).tags.split()
+    now = desk.session(session.story, session.session).own_tags
     return _about(desk, "tagged" if now else "untagged", session, tags=desk.book.listed(now))
 
 

@@ -50,6 +50,11 @@ class Session(NamedTuple):
     """The page's path within the journal folder."""
     tags: str
 
+    @property
+    def own_tags(self) -> list[str]:
+        """Those that the player gave it."""
+        return [tag for tag in self.tags.split() if tag not in ("evensong", self.game)]
+
 
 class Lesson(NamedTuple):
     story: str

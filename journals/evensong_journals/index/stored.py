@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from evensong_journals.index.folder import Stamp
 from evensong_journals.page import Block
 
-VERSION = 2
+VERSION = 3
 """An index of any other version is thrown away. Raise it when the tables or the reading change."""
 
 

@@ -149,7 +149,7 @@ def test_a_margin_note_is_dated_and_searchable(evensong):
 
 
 def test_tags_go_on_and_come_off(evensong):
-    assert "evensong, end and winter/snow" in evensong("tag", "aldous", "#winter/snow").stdout
+    assert "tagged winter/snow." in evensong("tag", "aldous", "#winter/snow").stdout
     assert sessions(evensong, "--tag", "winter") == [("aldous", 1)]
     assert "cannot be a tag" in evensong("tag", "aldous", "a:b", status=1).stderr
     evensong("tag", "aldous", "--remove", "winter/snow")

@@ -58,6 +58,20 @@ def test_the_menu_offers_a_long_list_a_few_at_a_time(evensong, journals):
     assert "chariest maid" in said(evensong.messages("play", "night", typed=typed))
 
 
+def test_a_note_on_the_open_page_stands_and_play_goes_on(evensong):
+    typed = [*[""] * 12, "/journal", "stories", "1", "note", "Marginalia.", "", ""]
+    evensong("play", "night", typed=[*typed, "/note Afterwards.", *[""] * 200])
+    [noted], [later] = evensong.json("search", "marginalia"), evensong.json("search", "afterwards")
+    assert noted["story"] == later["story"]
+    assert evensong("list").stderr == ""
+
+
+def test_words_that_were_found_and_then_undone_leave_the_index(evensong, home):
+    typed = [*[""] * 12, "/note Xylophagous.", "/search xylophagous", "/undo", "/list"]
+    assert "Xylophagous." in said(evensong.messages("play", "night", typed=typed))
+    assert b"lophagous" not in (home / "index.db").read_bytes()
+
+
 def test_playing_never_touches_the_index(evensong, home):
     evensong("play", "night", typed=[""] * 200)
     assert not (home / "index.db").exists()
