@@ -7,10 +7,12 @@ import sys
 import pytest
 
 from evensong_companion.cli import COMMANDS
+from evensong_companion.play.commands import COMMANDS as GROUPS
 from tests.sound import no_devices
 from tests.terminal import Terminal
 
 NIGHT = ("play", "night", "--seed", "3", "--no-voice")
+GAMES = (["night"], ["end", "--length", "short"])
 ESCAPE_OR_DRAWING = re.compile("[\x1b\x9b\u2500-\u259f\u2800-\u28ff]|\r(?!\n)")
 
 
@@ -65,21 +67,19 @@ def test_the_editor_has_the_terminal_to_itself_and_its_text_reaches_the_page(eve
     assert "> THE MORTAR" in evensong.pages()[0].read_text()
 
 
-@pytest.mark.parametrize("game", ["night", "end"])
+@pytest.mark.parametrize("game", GAMES, ids=["night", "end"])
 def test_no_command_in_plain_play_writes_an_escape_sequence_or_draws(evensong, tmp_path, game):
-    from evensong_companion.play.commands import COMMANDS as GROUPS
-
     commands = {name for group in GROUPS.values() for name in group} - {"quit", "write"}
     commands |= {"sheet", "odds", "matrix", "hand", "regrets", "road", "search the"}
     variables = {"VISUAL": "true", **no_devices(tmp_path)}
-    arguments = ("--plain", "play", game, "--seed", "3")
+    arguments = ("--plain", "play", *game, "--seed", "3")
     with Terminal.evensong(evensong, *arguments, **variables) as terminal:
+        for _ in range(8):
+            terminal.answer()
         for command in sorted(commands):
-            for _ in range(8 if command == "another" else 0):
-                terminal.answer()
             terminal.answer(f"/{command}")
-            if command in ("dictate", "journal", "mine", "pause", "pronouns", "reflect"):
-                terminal.answer("/quit" if command == "journal" else "no")
+            if command in ("journal", "mine", "pause", "pronouns", "reflect"):
+                terminal.answer()
         while terminal.wait_for_prompt():
             terminal.answer()
         assert terminal.wait_for_exit() == 0
@@ -88,8 +88,8 @@ def test_no_command_in_plain_play_writes_an_escape_sequence_or_draws(evensong, t
 
 
 def test_no_other_command_in_plain_mode_writes_an_escape_sequence_or_draws(evensong, tmp_path):
-    for game in ("end", "night"):
-        evensong("play", game, "--seed", "3", typed=[""] * 3000)
+    for game in reversed(GAMES):
+        evensong("play", *game, "--seed", "3", typed=[""] * 3000)
     arguments = {
         "play": ["night"],
         "show": ["last"],
