@@ -2,6 +2,7 @@
 
 Plays the engine alone. Every other answer is the default, so no red card is played and Graystead
 is taken as soon as a card reaches it. The wizards have each of the 54 legal sets of Stats in turn.
+The default yields a conflict that is all but lost; the last habit rolls every die first.
 
     python -m tests.benchmarks.sealing [GAMES]
 """
@@ -15,7 +16,13 @@ from evensong_engine.end.turn import next_scene, scene_id
 from evensong_engine.end.wizard import REGRET_KINDS, SIZES, STATS
 from evensong_engine.steps import Ask, Event
 
-HABITS = {"Never": None, "Every third turn": 3, "Every turn": 1, "As the companion suggests": 0}
+HABITS = {
+    "Never": {},
+    "Every third turn": {"every": 3},
+    "Every turn": {"every": 1},
+    "As the companion suggests": {"every": 0},
+    "Never, and never yielding early": {"dogged": True},
+}
 SHEETS = [
     stats
     for stats in (dict(zip(STATS, sizes, strict=True)) for sizes in permutations(SIZES))
@@ -34,7 +41,7 @@ def new_journey(length="standard", stats=SHEETS[0]):
     return journey
 
 
-def play(seed, length, every):
+def play(seed, length, every=None, dogged=False):
     """One game. Returns the finished journey, and its numbers of conflicts and of beats."""
     journey = new_journey(length, SHEETS[seed % len(SHEETS)])
     conflicts = beats = 0
@@ -51,6 +58,8 @@ def play(seed, length, every):
             else:
                 reply = step.default
                 beats += step.id == "end.beat"
+                if dogged and reply == "yield":
+                    reply = next(iter(step.options))
     return journey, conflicts, beats
 
 
@@ -65,8 +74,8 @@ def main(games=1000):
     print("| Length | Refresh | Sealed | Turns | Grief at Graystead | Beats in a conflict |")
     print("|---|---|---|---|---|---|")
     for length in LENGTHS:
-        for habit, every in HABITS.items():
-            played = (play(seed, length, every) for seed in range(games))
+        for habit, manner in HABITS.items():
+            played = (play(seed, length, **manner) for seed in range(games))
             journeys, conflicts, beats = zip(*played, strict=True)
             sealed = sum(journey.ending == "sealed" for journey in journeys) / games
             turns = sum(journey.turn for journey in journeys) / games

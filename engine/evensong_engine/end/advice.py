@@ -10,6 +10,7 @@ from evensong_engine.end.wizard import Wizard
 
 LONG_UNFACED = 3
 LITTLE_HOPE = 0.1
+HEAVY_GRIEF = 7
 
 _SUITED = {
     "study": "2S 3S JS 6D 9D 10D 7C 5H 9H",
@@ -74,6 +75,9 @@ def discards(hand: Sequence[str], count: int) -> list[str]:
 
 
 def between(journey: Journey) -> str:
+    """A Refresh when one is due, unless Grief is so heavy that it would only add to it."""
+    if journey.wizard.grief >= HEAVY_GRIEF:
+        return "travel"
     unfaced = journey.turn - journey.last_faced >= LONG_UNFACED
     return "refresh" if journey.grief_has_risen or unfaced else "travel"
 

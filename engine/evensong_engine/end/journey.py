@@ -42,7 +42,7 @@ class Journey:
     red_card: str = ""
     """The red Queen or King whose questions are being asked."""
     grief_has_risen: bool = False
-    """Since the last Refresh began."""
+    """Since the last Refresh."""
     last_faced: int = 0
     """The turn on which a Regret was last faced."""
     ending: str | None = None

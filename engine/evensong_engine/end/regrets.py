@@ -54,7 +54,6 @@ def between_turns(journey: Journey) -> Scene[None]:
 def refresh(journey: Journey) -> Scene[None]:
     """E20."""
     wizard = journey.wizard
-    journey.grief_has_risen = False
     every = [regret.id for regret in wizard.regrets]
     regret = yield from _chosen(journey, "refresh", every, advice.regret_to_tend(wizard))
     yield Event("end.rested", {"regret": regret.id})
@@ -68,6 +67,7 @@ def refresh(journey: Journey) -> Scene[None]:
         regret.reconciled = True
     else:
         journey.grieve()
+    journey.grief_has_risen = False
     for aspect in wizard.aspects:
         aspect.tapped = False
     yield _faced(journey, "refresh", regret, outcome.won, before)

@@ -7,7 +7,7 @@ from typing import Any
 from evensong_engine.end import advice
 from evensong_engine.end.conflict import ARENAS, NEEDED, Conflict, Effort
 from evensong_engine.end.odds import chance_after, pressing_wins
-from evensong_engine.steps import Ask, Facts
+from evensong_engine.steps import Ask
 from evensong_prompts.end import echoes
 from evensong_prompts.end.narrator import Narrator, OpenConflict, Wording
 from evensong_prompts.end.red_cards import remind
@@ -15,6 +15,7 @@ from evensong_prompts.end.sheet import aspect_note
 from evensong_prompts.lines import Line, Option, Telling
 
 MOST_FACES_SAID = 5
+MOST_NAMED = 4
 
 _RULES = {"road": "E8", "dream": "E17", "refresh": "E20", "ritual": "E21"}
 
@@ -27,6 +28,8 @@ def begun(narrator: Narrator, scene: str, difficulty: int, **about: str) -> Tell
     facts = {"scene": scene, "difficulty": difficulty, **about}
     yield narrator.noted(replace(line, id="end.conflict", facts=facts))
     yield from narrator.teach("end.teach.conflict")
+    if narrator.open_conflict.manner == "inward":
+        yield from narrator.teach("end.teach.inward")
     if scene != "road" or difficulty > 1:
         yield from remind(narrator, "QH")
 
@@ -93,7 +96,11 @@ def standing(narrator: Narrator) -> str:
     """The total, what is still to come, and whether pressing on wins."""
     conflict = _conflict(narrator)
     faces, lower = conflict.faces, len(conflict.faces) - MOST_FACES_SAID + 1
-    said = faces if lower < 2 else (*faces[:-lower], narrator.say("end.beat.lower", count=lower))
+    said = (
+        faces
+        if lower < 2
+        else (*faces[:-lower], narrator.say("end.beat.lower", number=narrator.number(lower)))
+    )
     key = "end.beat.total" if faces else "end.beat.no_dice"
     sentences = [narrator.say(key, total=conflict.total, faces=narrator.book.listed(said))]
     counts = {"counters": conflict.counters, "ones": conflict.ones}
@@ -146,23 +153,26 @@ def rolled(narrator: Narrator, **facts: Any) -> Telling[None]:
         )
         arena = narrator.say(f"end.arena.{target}")
         line = narrator.ruled(f"end.rolled.{beat}", "E11 E12", arena=arena, dice=dice)
+        unsaid = "escalate", narrator.say(f"end.auto.{telling.manner}.{target}")
     else:
         at = echoes.origin(narrator, target) if beat == "tap" else ""
         key = "tap_earned" if at else "tap_complicated" if complications else beat
         more = {"count": len(complications), "faces": narrator.book.listed(complications), "at": at}
         aspect = narrator.trait(target)
         line = narrator.ruled(f"end.rolled.{key}", "E12 E14", aspect=aspect, face=first, **more)
+        unsaid = beat, narrator.say("end.quoted", text=aspect)
     why = narrator.book.listed(
         narrator.say("end.die_face", sides=sides, face=face)
         for sides, face in zip(facts["sides"], facts["faces"], strict=True)
     )
     narrator.noted(line)
     if telling.auto:
-        telling.unsaid.append(facts | {"name": "" if "stats" in facts else aspect})
+        telling.unsaid.append(unsaid)
         return
     yield replace(line, why=narrator.say("end.why.rolled", dice=why))
-    if beat == "untap":
-        yield Line("end.complication", narrator.vary("end.complication"), "story")
+    if beat == "untap" and not telling.complicated:
+        telling.complicated = True
+        yield Line("end.complication", narrator.vary("end.complication", aspect=aspect), "story")
     if beat != "open" and not _conflict(narrator).counters:
         yield from _turning_point(narrator, "end.turning.effort")
 
@@ -183,8 +193,7 @@ def countered(narrator: Narrator, face: int) -> Telling[None]:
 
 def stumbled(narrator: Narrator, face: int) -> Telling[None]:
     if not narrator.auto and not narrator.here.framing.veiled:
-        inward = _telling(narrator).scene in ("dream", "refresh")
-        key = "end.stumble.inward" if inward else "end.stumble.outward"
+        key = f"end.stumble.{_telling(narrator).manner}"
         yield Line("end.stumble", narrator.vary(key), "story")
     yield from _unless_auto(narrator, narrator.ruled("end.stumbled", "E12 E15", face=face))
 
@@ -192,7 +201,7 @@ def stumbled(narrator: Narrator, face: int) -> Telling[None]:
 def outcome(narrator: Narrator, won: bool, total: int) -> Telling[None]:
     telling = _telling(narrator)
     narrator.open_conflict = None
-    yield from _summed_up(narrator, telling.unsaid)
+    yield from _summed_up(narrator, telling)
     how = "won" if won else "lost"
     narrator.memory["outcome"] = narrator.say(f"end.outcome.title.{how}", total=total)
     text = narrator.say(f"end.outcome.{how}", total=total)
@@ -202,23 +211,17 @@ def outcome(narrator: Narrator, won: bool, total: int) -> Telling[None]:
         yield narrator.ruled("end.remind.after_auto", "E19", "info")
 
 
-def _summed_up(narrator: Narrator, rolls: list[Facts]) -> Iterator[Line]:
-    for beats, key in (
-        (("open", "escalate"), "arenas"),
-        (("tap",), "taps"),
-        (("untap",), "untaps"),
-    ):
-        names = [
-            narrator.say(f"end.auto.arena.{roll['target']}")
-            if key == "arenas"
-            else narrator.say("end.quoted", text=roll["name"])
-            for roll in rolls
-            if roll["beat"] in beats
-        ]
+def _summed_up(narrator: Narrator, telling: OpenConflict) -> Iterator[Line]:
+    """What /auto did, in up to three sentences."""
+    sentences = []
+    for beat in ("escalate", "tap", "untap"):
+        names = [name for each, name in telling.unsaid if each == beat]
+        if len(names) > MOST_NAMED:
+            names[MOST_NAMED - 1 :] = [narrator.say("end.auto.more")]
         if names:
-            shown = [*names[:3], narrator.say("end.auto.more")] if len(names) > 4 else names
-            text = narrator.vary(f"end.auto.{key}", names=narrator.book.listed(shown))
-            yield Line("end.auto", text, "story", rules=("E12",))
+            sentences.append(narrator.vary(f"end.auto.{beat}", names=narrator.book.listed(names)))
+    if sentences:
+        yield Line("end.auto", " ".join(sentences), "story", rules=("E12",))
 
 
 def _turning_point(narrator: Narrator, key: str) -> Telling[None]:

@@ -44,8 +44,8 @@ def at_graystead(narrator: Narrator) -> Iterator[Line]:
     chosen = sorted(picks, key=lambda echo: echo["heard"])[:PICKS_AT_GRAYSTEAD]
     echoes = [("pick", echo) for echo in sorted(chosen, key=lambda echo: echo["turn"])]
     echoes += [("aspect", echo) for echo in _still_true(narrator, "aspect")[-1:]]
-    if texts := [_recalled(narrator, sort, echo, "graystead").text for sort, echo in echoes]:
-        yield narrator.told("end.echo", " ".join(texts))
+    for sort, echo in echoes:
+        yield _recalled(narrator, sort, echo, "graystead")
     if parting := narrator.memory["parting"]:
         yield narrator.told("end.echo", narrator.say("end.echo.parting", words=parting))
     else:

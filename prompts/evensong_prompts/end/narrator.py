@@ -44,10 +44,15 @@ class OpenConflict:
     scene: str
     counters_told: int = 0
     turned: bool = False
+    complicated: bool = False
     reminded: bool = False
     auto: bool = False
-    unsaid: list[Facts] = field(default_factory=list)
-    """The rolls that /auto has yet to sum up."""
+    unsaid: list[tuple[str, str]] = field(default_factory=list)
+    """The beats that /auto has yet to sum up, each with its Arena or Aspect."""
+
+    @property
+    def manner(self) -> str:
+        return "inward" if self.scene in ("dream", "refresh") else "outward"
 
 
 class Narrator(Teller):
@@ -145,8 +150,11 @@ class Narrator(Teller):
         self.memory["ledger"].append(line.text)
         return line
 
+    def tally(self) -> str:
+        return self.say("page.now", tally=self.say("page.regret.tally", grief=self.wizard.grief))
+
     def mechanics(self) -> Line:
-        facts = [*self.memory["ledger"], self.say("end.now", grief=self.wizard.grief)]
+        facts = [*self.memory["ledger"], self.tally()]
         self.memory["ledger"] = []
         return Line("end.mechanics", "\n".join(facts), "page", self.memory["outcome"], "mechanics")
 

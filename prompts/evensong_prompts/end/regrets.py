@@ -106,9 +106,8 @@ def faced(narrator: Narrator, scene: str, regret: str, won: bool, before: Facts)
 
 def regret_block(narrator: Narrator, id: str, verdict: str, answer: str) -> Line:
     regret = narrator.wizard.regret(id)
-    title = narrator.say(f"end.regret_block.{verdict}", grief=narrator.wizard.grief)
-    kind = narrator.say(f"end.kind.{regret.kind}")
-    text = narrator.say("end.regret_block.text", kind=kind, regret=regret.text)
+    title = narrator.say(f"page.regret.{verdict}", grief=narrator.wizard.grief)
+    text = narrator.say(f"page.regret.{regret.kind}", regret=regret.text)
     return Line("end.regret", f"{text}\n\n{answer}" if answer else text, "page", title, "regret")
 
 
@@ -117,7 +116,8 @@ def introduction(narrator: Narrator, apostle: str, *, named: bool = False) -> It
     sentences = []
     if named:
         key = "end.ritual.again" if apostle in narrator.memory["met"] else "end.ritual.stranger"
-        sentences.append(narrator.vary(key, apostle=narrator.apostle(apostle)[0]))
+        key = key if narrator.here.answers else "end.ritual.first"
+        sentences.append(narrator.vary(key, apostle=narrator.apostle(apostle)[1]))
     if apostle not in narrator.memory["met"]:
         narrator.memory["met"].append(apostle)
         sentences.append(narrator.fill(narrator.book.entries("end.apostles")[apostle]["manner"]))

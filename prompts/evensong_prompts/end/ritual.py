@@ -1,5 +1,7 @@
 """Telling the Ritual, the wizard's death, and the close of the story."""
 
+from collections.abc import Iterator
+
 from evensong_prompts.end import echoes
 from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, capitalised
 from evensong_prompts.end.regrets import introduction, last_time, regret_block
@@ -7,6 +9,7 @@ from evensong_prompts.lines import Line, Telling
 from evensong_prompts.teller import Framing
 
 COUNTERS = 6
+AS_LEFT = ("carried", "struggled", "overcome", "reconciled", "overcome_reconciled")
 
 
 def graystead(narrator: Narrator) -> Telling[None]:
@@ -66,20 +69,27 @@ def death(narrator: Narrator, ending: str) -> Telling[None]:
     keep = "narration" if epitaph == usual else "player"
     yield Line("end.epitaph", epitaph, "story" if epitaph == usual else "player", keep=keep)
 
-    left = [narrator.say("end.death.left")]
-    for regret in wizard.regrets:
-        marks = [mark for mark in ("overcome", "reconciled") if getattr(regret, mark)]
-        how = "_".join(marks) or ("struggled" if regret.times_faced else "carried")
-        left.append(narrator.say(f"end.death.as_left.{how}", regret=narrator.regret(regret.id)))
-    yield Line("end.as_left", "\n".join(left), rules=("E21",))
-    yield Line("end.as_left", left[0], "page", keep="narration")
+    yield from _as_left(narrator)
     for regret in wizard.regrets:
         yield regret_block(narrator, regret.id, ending, answers[regret.id])
-    yield narrator.sheet_block()
 
     yield narrator.line("end.debrief.out")
     yield from narrator.reflect()
     yield narrator.line("end.debrief.close")
+
+
+def _as_left(narrator: Narrator) -> Iterator[Line]:
+    """The page names only those faced on the road, since all eight follow there in any case."""
+    groups: dict[str, list[str]] = {how: [] for how in AS_LEFT}
+    for regret in narrator.wizard.regrets:
+        marks = [mark for mark in ("overcome", "reconciled") if getattr(regret, mark)]
+        how = "_".join(marks) or ("struggled" if regret.times_faced else "carried")
+        groups[how].append(narrator.say("end.quoted", text=narrator.regret(regret.id)))
+    yield narrator.told("end.as_left", narrator.say("end.death.left"))
+    for how, regrets in groups.items():
+        if regrets:
+            text = narrator.say(f"end.death.as_left.{how}", regrets=narrator.book.listed(regrets))
+            yield Line("end.as_left", text, "story", keep="" if how == "carried" else "narration")
 
 
 EVENTS: Wording = {

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from evensong_engine.end.advice import HEAVY_GRIEF
 from evensong_engine.end.cards import rank
 from evensong_engine.steps import Ask
 from evensong_prompts.end import echoes
@@ -10,6 +11,8 @@ from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, quotatio
 from evensong_prompts.end.red_cards import remind
 from evensong_prompts.end.sheet import how_far
 from evensong_prompts.lines import Line, Option, Telling
+
+MOST_OUTCOMES_OFFERED = 6
 
 
 def set_out(narrator: Narrator, setting: str) -> Telling[None]:
@@ -119,14 +122,14 @@ def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:
     table = {entry["id"]: entry for entry in narrator.book.where("end.outcomes", arena=arena)}
     had = {echo["what"] for echo in narrator.memory["echoes"]["pick"]}
     fresh_first = sorted(narrator.chance.order("picks", list(table)), key=had.__contains__)
-    options = [Option(id, narrator.fill(entry["label"])) for id, entry in table.items()]
+    offered = [id for id in table if id in fresh_first[:MOST_OUTCOMES_OFFERED]]
+    options = [Option(id, narrator.fill(table[id]["label"])) for id in offered]
     text = narrator.say("end.resolution", count=picks)
     question = narrator.picks("end.resolution", text, options, fresh_first[:picks])
     picked = yield from narrator.ask(replace(question, rules=("E13",)))
-    if entries := [table[id] for id in picked if id in table]:
-        yield narrator.told("end.picked", " ".join(narrator.fill(each["told"]) for each in entries))
-    for entry in entries:
-        echoes.remember(narrator, "pick", entry["id"])
+    for id in filter(table.__contains__, picked):
+        yield narrator.told("end.picked", narrator.fill(table[id]["told"]))
+        echoes.remember(narrator, "pick", id)
 
 
 def road_over(narrator: Narrator, won: bool) -> Telling[None]:
@@ -142,16 +145,20 @@ def road_over(narrator: Narrator, won: bool) -> Telling[None]:
 def travel_or_rest(narrator: Narrator, ask: Ask) -> Telling[Any]:
     yield from narrator.teach("end.teach.refresh")
     yield from remind(narrator, "QD", "KD")
+    grief = narrator.wizard.grief
     tapped = sum(aspect.tapped for aspect in narrator.wizard.aspects)
     note = narrator.say("end.between.readies", count=tapped) if tapped else ""
     options = [
         Option("travel", narrator.say("end.between.travel")),
         Option(
-            "refresh", narrator.say("end.between.refresh"), narrator.say("end.between.tend") + note
+            "refresh",
+            narrator.say("end.between.refresh"),
+            narrator.say("end.between.tend", grief=grief) + note,
         ),
     ]
     mood = "grief" if narrator.state.grief_has_risen else ask.default
-    text = narrator.say(f"end.between.ask.{mood}", grief=narrator.wizard.grief)
+    mood = "heavy" if grief >= HEAVY_GRIEF else mood
+    text = narrator.say(f"end.between.ask.{mood}", grief=grief)
     return (yield from narrator.decide(ask, text, options, "E20"))
 
 

@@ -17,7 +17,7 @@ def _check_wizard(entry: Entry) -> None:
 
 
 SHAPES = {
-    "end.foes": Shape({"name": LITERAL, "line": PROSE}),
+    "end.foes": Shape({"name": LITERAL, "line": PROSE}, ids_from="end.foes"),
     "end.encounters": Shape(
         {
             "foe": id_in("end.foes"),
@@ -47,7 +47,8 @@ SHAPES = {
             "ritual": _QUOTING,
             "overcome": Field(blanks=("answer",), optional=True),
             "lost": Field(blanks=("answer",), optional=True),
-        }
+        },
+        ids_from="end.apostles",
     ),
     "end.temptations": Shape(
         {

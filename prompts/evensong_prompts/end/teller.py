@@ -136,5 +136,5 @@ class EndTeller(Narrator):
         return lines
 
     def sheet_block(self) -> Line:
-        text = "\n".join([*sheet_lines(self), self.say("end.now", grief=self.wizard.grief)])
-        return Line("end.sheet", text, "page", self.say("end.sheet.title"), "sheet")
+        text = "\n".join([*sheet_lines(self), self.tally()])
+        return Line("end.sheet", text, "page", self.say("page.sheet"), "sheet")
