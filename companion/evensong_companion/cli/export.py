@@ -10,8 +10,10 @@ import click
 
 from evensong_companion.cli.options import command, open_console
 from evensong_companion.console import Console
+from evensong_companion.play.signals import leaving_on_signals
 from evensong_engine.refusal import Refusal
 from evensong_journals.export import FORMATS, export
+from evensong_journals.export.manuscript import told_once
 from evensong_journals.files import replacing
 from evensong_journals.page import Page
 from evensong_journals.reading import read_page
@@ -93,7 +95,7 @@ def _save(console: Console, pages: Sequence[Page], to: str, path: Path, force: b
             )
             if not may_replace:
                 raise Refusal("export.exists", path=path)
-        with replacing(path) as file:
+        with leaving_on_signals(), replacing(path) as file:
             _write(console, pages, to, file)
             # A recording takes long enough for something else to take the name.
             if path.exists() and not may_replace:
@@ -118,6 +120,6 @@ def _write(console: Console, pages: Sequence[Page], to: str, file: BinaryIO) -> 
     if to == "audio":
         from evensong_companion.speech.recording import record_story
 
-        record_story(console, list(pages), file)
+        record_story(console, told_once(pages), file)
     else:
         file.write(export(pages, to, console.book.say).encode(errors="replace"))

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from evensong_journals.dialect import DEEPEST
 from evensong_journals.export.manuscript import Say
-from evensong_journals.markdown import DEEPEST, LONGEST_STYLED
+from evensong_journals.markdown import LONGEST_STYLED
 from evensong_journals.page import Block
 from evensong_journals.writing import render_block
 

@@ -70,6 +70,14 @@ def gather(pages: Sequence[Page]) -> Manuscript:
     return Manuscript(title, first.character, first.game, tuple(sessions))
 
 
+def told_once(pages: Sequence[Page]) -> list[Page]:
+    """The manuscript as pages again, one a session, for reading aloud."""
+    manuscript = gather(pages)
+    firsts = {page.front.session: page for page in reversed(pages) if page.front}
+    opening, *later = (replace(firsts[s.number], blocks=s.blocks) for s in manuscript.sessions)
+    return [replace(opening, blocks=(Block("title", manuscript.title), *opening.blocks)), *later]
+
+
 def day(when: date, say: Say) -> str:
     month = say(f"export.month.{when.month}")
     return say("export.date", day=when.day, month=month, year=when.year)

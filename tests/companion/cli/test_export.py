@@ -1,15 +1,17 @@
 import os
 import shutil
+import signal
 import stat
 import subprocess
 import sys
+import time
 import wave
 from array import array
 
 import pytest
 
 from tests.support import COMMAND, Evensong, need
-from tests.terminal import Terminal
+from tests.terminal import PATIENCE, Terminal
 
 LESSON = "\n> [!lesson] About the world\n>\n> Doors open for her father's name.\n"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files and terminals")
@@ -211,3 +213,15 @@ def test_a_wav_file_is_a_recording_of_the_story(evensong, home, tmp_path):
     with wave.open(made["path"]) as sound:
         assert sound.getnframes() / sound.getframerate() > 2
         assert max(array("h", sound.readframes(sound.getnframes()))) > 3000
+
+
+@posix
+def test_closing_the_window_on_a_recording_leaves_no_part_of_it(evensong, desk):
+    need(shutil.which("espeak-ng"), "espeak-ng")
+    with subprocess.Popen([*COMMAND, "export", "-o", "story.wav"]) as exporting:
+        deadline = time.monotonic() + PATIENCE
+        while not any(each.stat().st_size for each in desk.iterdir()):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        exporting.send_signal(signal.SIGHUP)
+    assert (exporting.returncode, list(desk.iterdir())) == (1, [])

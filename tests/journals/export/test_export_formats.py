@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from evensong_journals.export import FORMATS, export
+from evensong_journals.export.manuscript import told_once
 from evensong_journals.page import Block
 from evensong_journals.reading import read_page
 from evensong_prompts.book import say
@@ -44,6 +45,13 @@ def test_a_scene_set_again_after_a_break_is_told_once_and_no_new_word_is_lost(tm
     pages = [page(TITLE, *setting, answer), page(TITLE, recap, *setting, answer, setting[3])]
     (file := tmp_path / "story.md").write_text(export(pages, "md", say), encoding="utf-8")
     assert read_page(file).blocks == (TITLE, *setting, answer, recap, answer, setting[3])
+
+
+def test_a_recording_is_read_from_pages_that_repeat_no_heading():
+    assert [(each.front.session, each.blocks) for each in told_once(TWO_SESSIONS)] == [
+        (1, (TITLE, ACT, CLIFF, Block("player", "", "She climbs."))),
+        (2, (Block("player", "", "She falls."), Block("scene", "The cave"))),
+    ]
 
 
 def test_two_scenes_of_one_name_stay_two():
