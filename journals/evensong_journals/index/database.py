@@ -11,7 +11,7 @@ from evensong_journals.files import make_folder, private
 
 T = TypeVar("T")
 
-DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, MemoryError)
+DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, LookupError, AttributeError, MemoryError)
 """Spoiled bytes that SQLite does not notice come out as values of the wrong shape."""
 
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)

@@ -11,7 +11,7 @@ import pytest
 
 from evensong_journals.page import Block
 from tests.journals.pages import write_page
-from tests.support import COMMAND, Evensong
+from tests.support import COMMAND, Evensong, need
 
 pytestmark = pytest.mark.usefixtures("journals")
 
@@ -217,3 +217,13 @@ def test_searches_and_reindexes_run_side_by_side_from_a_damaged_index(evensong, 
         assert (process.returncode, errors) == (0, b"")
         [answer] = json.loads(output)
         assert answer["sessions"] == 153 if command == ["reindex"] else answer["story"] == "avis"
+
+
+def test_a_scene_is_read_aloud_to_its_end_before_the_command_leaves(evensong):
+    from tests.sound import SoundServer
+
+    need(shutil.which("espeak-ng"), "eSpeak NG")
+    with SoundServer() as sound:
+        evensong("show", "avis", "--scene", "bargain", "--aloud", **sound.environment)
+        # Some twenty words, which at 160 a minute are well over three seconds of voice.
+        assert sound.loud_seconds() > 3
