@@ -1,7 +1,6 @@
 """Synthetic voices to stand in for a player at the microphone."""
 
 import io
-import os
 import shutil
 import subprocess
 import tempfile
@@ -13,8 +12,6 @@ from evensong_companion.listening.model import MODELS, prepare
 from evensong_companion.models import has_extra
 from tests.sound import installed
 from tests.support import need
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 TUNED_ON = ("espeak:en-us", "flite:slt", "flite:kal16", "piper:en_US-ljspeech-medium")
 HELD_OUT = (

@@ -7,23 +7,27 @@ the microphone's sound does. Piper says a phrase differently each time, so runs 
 """
 
 import argparse
+import os
 import statistics
 import time
 from collections import Counter
 from difflib import SequenceMatcher
 
 from evensong_companion.listening.likeness import words
+from evensong_companion.listening.listener import VARIABLES
 from evensong_companion.listening.matching import Matcher
-from evensong_companion.listening.sayings import command_sayings, sayings
+from evensong_companion.listening.sayings import chained_sayings, command_sayings, sayings
 from evensong_engine.steps import Die
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option, Question
 from tests.speakers import HELD_OUT, TUNED_ON, samples, whisper
 
 COMMANDS = (
-    "help sheet odds why repeat undo note write another mine ask spark name x veil pause quit "
-    "voice slower faster search list lessons regrets hand road matrix auto play"
-).split()
+    *("help", "repeat", "undo", "why", "quit", "write", "edit", "tell", "note", "reflect", "draft"),
+    *("pronouns", "another", "mine", "ask", "spark", "name", "x", "veil", "pause", "voice"),
+    *("slower", "faster", "journal", "search", "lessons", "list", "show", "sheet", "odds"),
+    *("hand", "regrets", "road", "matrix", "private", "auto", "play"),
+)
 
 
 def _choice(*labels, **more):
@@ -36,6 +40,7 @@ SPEND = Question("asked", "number", "", min=0, max=5)
 REROLL = _choice("Yes", "No")
 PROMISE = _choice("Keep her Promise", "Break her Promise")
 BEAT = _choice("Press", "Tap an Aspect", "Untap an Aspect", "Escalate", "Yield", chains=True)
+SHEET = {"aspects": [{"name": name} for name in ("Ash staff", "Old friends", "Wildfire", "Home")]}
 ROLL = Question("asked", "dice", "", dice=(Die("humour", 6),) * 3)
 
 SPOKEN = [
@@ -64,7 +69,8 @@ PASSAGE = (
 def matcher(question):
     book = Book()
     others = {"": sayings(book, "default")} | command_sayings(book, COMMANDS)
-    return Matcher(book, question, others)
+    chained = chained_sayings(book, SHEET) if question.chains else []
+    return Matcher(book, question, others, chained)
 
 
 def trials():
@@ -125,6 +131,7 @@ def main():
     parser.add_argument("--only", choices=("commands", "passage"))
     asked = parser.parse_args()
     speakers = TUNED_ON if asked.tuning else HELD_OUT
+    os.environ.update(VARIABLES)
     folder = whisper(asked.model)
 
     from evensong_companion.listening.transcriber import Transcriber

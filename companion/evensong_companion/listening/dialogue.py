@@ -10,7 +10,13 @@ from evensong_companion.listening.listener import News
 from evensong_companion.listening.matching import Guesses, Match, Matcher
 from evensong_companion.listening.passage import DONE, Passage, before_ending
 from evensong_companion.listening.race import Attention, Race, is_bare_key, is_dictate
-from evensong_companion.listening.sayings import WITH_WORDS, command_sayings, sayings
+from evensong_companion.listening.sayings import (
+    WITH_PASSAGES,
+    WITH_WORDS,
+    chained_sayings,
+    command_sayings,
+    sayings,
+)
 from evensong_engine.refusal import Refusal
 from evensong_prompts.lines import Line, Option, Question
 
@@ -21,7 +27,7 @@ PAUSES = {"choice": 0.8, "number": 0.8, "text": 1.2, "picks": 1.8, "dice": 1.8}
 """The seconds of quiet that end each kind of answer. People count dice and picks out slowly."""
 STOP = "/stop listening"
 PLAINLY_COMMANDS = ("", "/repeat", "/undo", "/help", "/pause")
-"""Where prose is wanted, any other command is confirmed: "Goodbye" may begin an epitaph."""
+"""Where prose is wanted, any other command is confirmed: "Why?" may begin a passage."""
 LIKELY = 0.25
 
 
@@ -40,7 +46,7 @@ class Dialogue:
         self._question, self._backdrop, self._passage = question, backdrop, passage
         self._others: Mapping[str, Sequence[str]] = {
             "": sayings(self._book, "default"),
-            **command_sayings(self._book, [*backdrop.commands, "repeat", "quit"]),
+            **command_sayings(self._book, backdrop.commands),
             STOP: sayings(self._book, "stop_listening"),
         }
 
@@ -52,7 +58,9 @@ class Dialogue:
         line, typed = self._prose() if question.kind == "text" else self._short(question)
         if typed or line[1:] not in WITH_WORDS or not line.startswith("/"):
             return line
-        wanted = Question(f"listening.words.{line[1:]}", "text", "", passage=line == "/note")
+        wanted = Question(
+            f"listening.words.{line[1:]}", "text", "", passage=line[1:] in WITH_PASSAGES
+        )
         self._say(wanted.id)
         said = Dialogue(self._console, self._race, wanted, self._backdrop, Passage()).answer()
         if said.startswith("/") and not said.startswith("//"):
@@ -61,7 +69,7 @@ class Dialogue:
 
     def _rest(self) -> str:
         """Talk in the room does not end a pause."""
-        others = {line: self._others[line] for line in ("", "/quit", STOP)}
+        others = {line: said for line, said in self._others.items() if line in ("", "/quit", STOP)}
         matcher = Matcher(self._book, self._question, others)
         self._say("listening.paused")
         while True:
@@ -74,7 +82,8 @@ class Dialogue:
     # Short answers. Each of these returns a line, and whether it was typed.
 
     def _short(self, question: Question) -> tuple[str, bool]:
-        matcher = Matcher(self._book, question, self._others)
+        chained = chained_sayings(self._book, self._backdrop.sheet) if question.chains else []
+        matcher = Matcher(self._book, question, self._others, chained)
         while True:
             typed, guesses = self._hear(question, matcher.expected)
             if typed is not None:

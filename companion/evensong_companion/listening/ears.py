@@ -21,7 +21,7 @@ class Ears:
         self._race = Race(console)
         self._greeted = False
         self._passage = Passage()
-        self._set_aside: dict[tuple[str, str], Passage] = {}
+        self._set_aside: tuple[Question, str] | None = None
         """Words dictated for a question, when a command came before they were kept."""
 
     def read(self, question: Question, backdrop: Backdrop) -> str:
@@ -39,8 +39,9 @@ class Ears:
         return self._by_keyboard(question, backdrop)
 
     def unsent(self) -> str:
-        """What has been dictated for the last question and not yet kept."""
-        return self._passage.text
+        """What has been dictated and not yet kept."""
+        question, earlier = self._set_aside or (None, "")
+        return f"{'' if question and question.private else earlier} {self._passage.text}".strip()
 
     def close(self) -> None:
         self._race.close()
@@ -48,8 +49,10 @@ class Ears:
     def _listen(self, question: Question, backdrop: Backdrop, draft: str) -> str | None:
         """None leaves this question to the keyboard."""
         console, book = self._console, self._console.book
-        asked = question.id, question.text
-        self._race.draft, self._passage = draft, self._set_aside.pop(asked, Passage())
+        self._race.draft = draft
+        if self._set_aside and self._set_aside[0] == question:
+            self._passage.add(self._set_aside[1])
+            self._set_aside = None
         try:
             self._race.start()
             line = self._converse(question, backdrop)
@@ -60,8 +63,8 @@ class Ears:
                 cause += f" {microphone_fix(book)}"
             console.tell([Line(fault.key, book.say("listening.typing", cause=cause), "notice")])
             return None
-        if line is not None and self._passage.text:
-            self._set_aside[asked] = self._passage
+        if line is not None and (words := self._passage.take()) and line not in ("/x", "/veil"):
+            self._set_aside = question, words
         return line
 
     def _converse(self, question: Question, backdrop: Backdrop) -> str | None:
@@ -78,12 +81,7 @@ class Ears:
                 console.hands_free = False
                 console.tell([book.line("listening.off")])
                 return None
-            if line == "/repeat" and "repeat" not in backdrop.commands:
-                if console.mode == "json":
-                    console.tell([Line(question.id, question.text)])
-                else:
-                    console.pose(question, backdrop)
-            elif not is_dictate(line):
+            if not is_dictate(line):
                 return line
 
     def _by_keyboard(self, question: Question, backdrop: Backdrop) -> str:

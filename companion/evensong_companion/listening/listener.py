@@ -15,8 +15,14 @@ from typing import Literal
 PATIENCE = 120
 """Seconds to wait for the process, where nothing else would end the wait."""
 
-# ONNX Runtime, which runs the voice detector, reports home unless it is told not to.
-_OFFLINE = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1", "OPENBLAS_NUM_THREADS": "1"}
+VARIABLES = {
+    # ONNX Runtime, which runs the voice detector, reports home unless it is told not to.
+    "ORT_DISABLE_TELEMETRY": "1",
+    "HF_HUB_OFFLINE": "1",
+    # Threads that spin while they wait for one another crawl on a busy machine.
+    "OMP_WAIT_POLICY": "PASSIVE",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Listener:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | _OFFLINE,
+            env=os.environ | VARIABLES,
             # Ctrl-C is for the game, which then closes this.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import TypeAlias
 
 from evensong_companion.answers import NUMBER_WORDS
 from evensong_companion.listening.likeness import likeness, words
-from evensong_companion.listening.sayings import WITH_WORDS, option_sayings, sayings
+from evensong_companion.listening.sayings import MAY_TAKE_WORDS, option_sayings, sayings
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Question
 
@@ -17,6 +18,8 @@ SURE = 0.5
 """The share of Whisper's belief that a meaning needs, to be acted on unasked."""
 LEAD = 4
 """How many times likelier than the next meaning it must be, too."""
+FAINTEST = 0.04
+"""Below this probability, it is only the best of many poor guesses."""
 WORTH_ASKING = 0.03
 DOUBTFUL = 0.4
 """The most that a loose fit can count for. It is under SURE, so it is always confirmed."""
@@ -33,8 +36,17 @@ class Match:
 class Matcher:
     """What can be said at one question."""
 
-    def __init__(self, book: Book, question: Question, others: Mapping[str, Sequence[str]]) -> None:
-        """`others` are lines that will do besides the question's answers, with ways to say them."""
+    def __init__(
+        self,
+        book: Book,
+        question: Question,
+        others: Mapping[str, Sequence[str]],
+        chained: Sequence[str] = (),
+    ) -> None:
+        """`others` are lines that will do besides the question's answers, with ways to say them.
+
+        `chained` are the names that may follow an option, as in "tap staff".
+        """
         self._question, self._others = question, others
         self._before, self._after, self._ordinals, self._last, slight = (
             [" ".join(words(phrase)) for phrase in sayings(book, key)]
@@ -49,10 +61,14 @@ class Matcher:
         for number, option in enumerate(question.options, 1):
             ways[str(number)] = [option.label, *([option.id] if option.id.isalpha() else [])]
             ways[str(number)] += option_sayings(book, option.id, question.id)
-        self.expected = [said[0] for said in (*ways.values(), *others.values())]
-        """What to tell Whisper to listen for."""
-        if question.kind != "text":
-            self.expected[len(ways) : len(ways)] = ["one", "two", "three", "four"]
+        offered = {phrase for said in others.values() for phrase in said}
+        self.expected = [phrase for phrase in sayings(book, "expected") if phrase in offered]
+        """What to tell Whisper to listen for. It favours whatever is here, so less is better."""
+        self._rare = {line for line, said in others.items() if not set(said) & set(self.expected)}
+        self.expected += [*(option.label for option in question.options), *chained]
+        self._chained = sorted({word for name in chained for word in words(name)})
+        if question.kind in ("number", "dice", "picks"):
+            self.expected += sayings(book, "counting")
         self._phrases: dict[str, set[str]] = defaultdict(set)
         for line, said in ways.items():
             for phrase in said:
@@ -66,8 +82,7 @@ class Matcher:
     def match(self, guesses: Guesses) -> Match | None:
         """The likeliest meaning, or None if nothing here sounds like it."""
         support: dict[str, float] = defaultdict(float)
-        # Belief that Whisper spread over guesses it did not list counts against being sure.
-        total = max(sum(chance for _, chance in guesses), 0.1)
+        total = sum(chance for _, chance in guesses) or 1
         for text, chance in guesses:
             for line, fit in self._meanings(text).items():
                 support[line] += fit * chance / total
@@ -75,7 +90,8 @@ class Matcher:
         if not ranked or support[ranked[0]] < WORTH_ASKING:
             return None
         best, rival = support[ranked[0]], support[ranked[1]] if ranked[1:] else 0
-        return Match(ranked[0], best >= SURE and best >= LEAD * rival, best)
+        sure = best >= max(SURE, LEAD * rival) and best * total >= FAINTEST
+        return Match(ranked[0], sure, best)
 
     def named(self, line: str) -> str:
         """A line as it would be said back to the player."""
@@ -102,16 +118,20 @@ class Matcher:
         """What was said, and then the same with each idle word taken off in turn."""
         while said:
             yield said
-            half = said[: len(said) // 2]
+            half, (most, _, last) = said[: len(said) // 2], said.rpartition(" ")
             shorter = [said.removeprefix(f"{idle} ") for idle in self._before]
             shorter += [said.removesuffix(f" {idle}") for idle in self._after]
-            if said == f"{half} {half}" and self._question.kind != "dice":
+            if most in self._numbers and any(likeness(last, idle) > 0.6 for idle in self._after):
+                shorter.append(most)
+            if said == f"{half} {half}" and not (self._question.dice or self._question.chains):
                 shorter.append(half)
             said = min((each for each in shorter if each != said), key=len, default="")
 
     def _exactly(self, said: str) -> dict[str, float]:
         lines = self._phrases.get(said) or set(self._faces(said.split(), 0))
-        return {line: 1 / len(lines) for line in lines}
+        # A short, rare command is more often a mishearing: "name" or "note" for "none".
+        rare = len(said) < 5 and lines <= self._rare
+        return {line: (0.65 if rare else 1) / len(lines) for line in lines}
 
     def _in_part(self, said: str) -> dict[str, float]:
         """Some words of an option, several picks, or an answer with more words after it."""
@@ -123,18 +143,31 @@ class Matcher:
         for cut in range(len(spoken) - 1, 0, -1):
             for line in self._phrases.get(" ".join(spoken[:cut]), ()):
                 rest = spoken[cut:]
-                if line[1:] in WITH_WORDS and question.kind != "text":
+                if line[1:] in MAY_TAKE_WORDS and question.kind != "text":
                     return {" ".join([line, *rest]): DOUBTFUL}
                 if question.chains and line.isdecimal() and spoken[0] not in self._numbers:
-                    rest = [word for word in rest if word not in self._slight]
-                    return {" ".join([question.options[int(line) - 1].id, *rest]): 1}
+                    return self._chain(line, rest)
         return {}
+
+    def _chain(self, line: str, rest: Sequence[str]) -> dict[str, float]:
+        """The option and the name after it. If the name is lost, the option alone may be meant."""
+        known, fit = [], 1.0
+        for word in dropwhile(self._slight.__contains__, rest):
+            alike, name = max(((likeness(word, n), n) for n in self._chained), default=(0, ""))
+            known.append(name)
+            fit = min(fit, alike)
+        if fit < 0.7:
+            return {line: DOUBTFUL}
+        option = self._question.options[int(line) - 1]
+        return {" ".join([option.id, *known]) if known else line: fit**2}
 
     def _naming(self, spoken: Sequence[str]) -> dict[str, float]:
         telling = set(spoken) - self._slight
         if not telling or telling <= self._numbers.keys():
             return {}
-        for fit, whole in ((1, False), (DOUBTFUL, True)):
+        # Whisper doubles a word in place of one that it missed.
+        doubled = any(spoken.count(word) > 1 for word in telling)
+        for fit, whole in ((DOUBTFUL if doubled else 1, False), (DOUBTFUL, True)):
             fitting = [
                 str(number)
                 for number, option in enumerate(self._question.options, 1)
@@ -148,9 +181,12 @@ class Matcher:
         fits: dict[str, float] = defaultdict(float)
         for phrase, lines in self._phrases.items():
             alike = likeness(said, phrase)
-            fit = 0.9 if alike == 1 else max(alike - 0.5, 0) ** 2 * 4
+            # Any two long phrases have sounds in common.
+            chance = 0.4 if len(said) < 7 else 0.55 if len(said) < 14 else 0.65
+            fit = 0.9 if alike == 1 else (max(alike - chance, 0) / (1 - chance)) ** 2 * 0.8
             for line in lines:
-                fits[line] = max(fits[line], fit / len(lines))
+                weight = (0.5 if line in self._rare else 1) / len(lines)
+                fits[line] = max(fits[line], fit * weight)
         best = max(fits.values(), default=0)
         return {line: fit for line, fit in fits.items() if fit > 0.7 * best}
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+from evensong_engine.steps import Facts
 from evensong_prompts.book import Book, built_in_lines
 
-WITH_WORDS = ("note", "search", "ask")
+WITH_WORDS = ("note", "tell", "reflect", "search", "ask", "pronouns")
 """Commands that are nothing without the player's own words after them."""
+WITH_PASSAGES = WITH_WORDS[:3]
+MAY_TAKE_WORDS = (*WITH_WORDS, "help", "show", "why")
 FOR_KEYBOARDS = ("write", "dictate")
 
 
@@ -26,6 +29,10 @@ def command_sayings(book: Book, commands: Iterable[str]) -> dict[str, list[str]]
         if line.split()[0] in ways:
             ways.setdefault(line, []).extend(sayings(book, key.removeprefix("sayings.")))
     return ways
+
+
+def chained_sayings(book: Book, sheet: Facts) -> list[str]:
+    return [*sayings(book, "chained"), *(aspect["name"] for aspect in sheet.get("aspects") or ())]
 
 
 def _keys() -> Iterable[str]:

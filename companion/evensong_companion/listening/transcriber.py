@@ -13,11 +13,14 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from tokenizers import Tokenizer as Vocabulary
 
+from evensong_companion.listening.likeness import words
 from evensong_companion.listening.phrases import RATE, Sound
 
 FULL_WINDOW = 30
 """The seconds that Whisper was trained on. Most of its work goes on padding a phrase to that."""
 SHORT_WINDOW = 12
+PLAIN = 0.35
+"""A guess this likely in the short window is not heard again in the full one."""
 LONGEST_PROMPT = 160
 
 
@@ -33,10 +36,18 @@ class Transcriber:
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
         self._last: tuple[Sound, int, Any] | None = None
 
-    def guesses(self, sound: Sound, expected: Sequence[str]) -> list[tuple[str, float]]:
-        """What a short answer may have been, the likeliest first, each with its probability."""
-        prompt = " ".join(f"{phrase[:1].upper()}{phrase[1:]}." for phrase in expected)
-        return self._decode(sound, self._window(sound), prompt, 8)
+    def guesses(
+        self, sound: Sound, expected: Sequence[str], careful: bool = True
+    ) -> list[tuple[str, float]]:
+        """What a short answer may have been, each with its probability."""
+        prompt = f"{', '.join(expected)}."
+        quick = self._decode(sound, self._window(sound), prompt, 8)
+        spoken = words(quick[0][0])
+        if not careful or sum(chance for text, chance in quick if words(text) == spoken) > PLAIN:
+            return quick
+        slow = self._decode(sound, FULL_WINDOW, prompt, 8)
+        weighed = ((slow, 2 / 3), (quick, 1 / 3))
+        return [(text, chance * weight) for found, weight in weighed for text, chance in found]
 
     def prose(self, sound: Sound, before: str = "") -> str:
         """A phrase of a passage, given the words before it. Empty if it held no words."""
@@ -45,9 +56,9 @@ class Transcriber:
             each_word = chance ** (1 / (len(text.split()) + 2))
             # A short window or a prompt can set Whisper repeating itself, which compresses well.
             looped = len(text.encode()) > 1.8 * len(zlib.compress(text.encode()))
-            if each_word > 0.45 and not looped:
+            if not looped and (each_word > 0.45 or len(sound) < 3 * RATE):
                 break
-        return text if each_word > 0.15 and any(map(str.isalnum, text)) else ""
+        return text if each_word > 0.08 and any(map(str.isalnum, text)) else ""
 
     def forget(self) -> None:
         self._last = None

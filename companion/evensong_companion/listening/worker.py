@@ -86,7 +86,7 @@ class Worker:
         prose, seconds = order["before"] is not None, len(sound) / RATE
         guesses, text = [], ""
         if seconds < (LONGEST_COMMAND if prose else LONGEST_ANSWER):
-            guesses = transcriber.guesses(sound, order["expected"])
+            guesses = transcriber.guesses(sound, order["expected"], careful=not prose)
         if prose:
             text = transcriber.prose(sound, order["before"])
             order["before"] += f" {text}"

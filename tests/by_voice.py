@@ -1,0 +1,128 @@
+"""A player who only speaks, into a virtual microphone, and who waits until it is open."""
+
+import json
+import os
+import subprocess
+import threading
+import wave
+from contextlib import suppress
+from io import BytesIO
+
+from tests.sound import until
+from tests.speakers import recording, whisper
+from tests.support import COMMAND
+
+PATIENCE = 180
+VOICES = ("flite:kal16", "flite:slt")
+
+
+def configure(home, **settings):
+    home.mkdir(exist_ok=True)
+    settings = {"listen_model": str(whisper()), "rate": 400} | settings
+    rows = (f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
+    (home / "config.toml").write_text("".join(rows), encoding="utf-8")
+
+
+class Microphone:
+    def __init__(self, sound):
+        self._sound = sound
+        self._answered = set()
+
+    def openings(self):
+        """The recordings now under way that have not been spoken to."""
+        listed = subprocess.run(
+            ["pactl", "list", "short", "source-outputs"],
+            env={"PATH": os.environ["PATH"], **self._sound.environment},
+            capture_output=True,
+            text=True,
+        )
+        # Evensong is the only program here that records at 16 kHz.
+        rows = [row for row in listed.stdout.splitlines() if "16000Hz" in row]
+        return {row.split()[0] for row in rows} - self._answered
+
+    def wait(self, otherwise=lambda: False):
+        """Wait for the microphone to be opened anew. False if `otherwise` came first."""
+        until(lambda: self.openings() or otherwise(), "the microphone to open", PATIENCE)
+        return not otherwise()
+
+    def spoken_to(self):
+        self._answered |= self.openings()
+
+    def say(self, *phrases, voice=VOICES[0], thinking=1.6):
+        """Speak, with a silence between phrases."""
+        self.spoken_to()
+        path = self._sound.folder / "said.wav"
+        with wave.open(str(path), "wb") as said:
+            said.setparams((1, 2, 16000, 0, "NONE", ""))
+            for number, phrase in enumerate(phrases):
+                said.writeframes(bytes(2 * round(16000 * (thinking if number else 0.1))))
+                with wave.open(BytesIO(recording(phrase, voice))) as part:
+                    said.writeframes(part.readframes(part.getnframes()))
+        self._sound.speak(path)
+
+
+class HandsFree:
+    """The real command under --json --listen. Its standard input stays open and empty."""
+
+    def __init__(self, evensong, sound, *arguments):
+        self.microphone = Microphone(sound)
+        self.messages = []
+        self.process = subprocess.Popen(
+            [*COMMAND, "--json", "--listen", *map(str, arguments)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=evensong.environment(**sound.environment),
+            encoding="utf-8",
+        )
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        with suppress(OSError):
+            self.process.stdin.close()
+        try:
+            self.process.wait(30)
+        finally:
+            self.process.kill()
+            self._reader.join()
+            self.process.stdout.close()
+
+    @property
+    def asks(self):
+        return [each for each in self.messages if each["type"] == "ask"]
+
+    def said(self, id):
+        return [each for each in self.messages if each["type"] == "say" and each["id"] == id]
+
+    def listening(self):
+        """Wait until it listens. False if the game ends instead."""
+        return self.microphone.wait(lambda: not self._reader.is_alive())
+
+    def answer(self, *phrases, heard):
+        """Say something until it is understood, as a person would: `heard` is its read-back."""
+        asked = len(self.asks)
+        for attempt in range(4):
+            self.microphone.say(*phrases, voice=VOICES[attempt % 2])
+            while self.listening() and len(self.asks) == asked:
+                last = self.messages[-1]
+                if last["id"] not in ("listening.confirm", "listening.confirm_command"):
+                    break
+                self.microphone.say("yes" if heard.lower() in last["text"].lower() else "no")
+            if len(self.asks) > asked or not self._reader.is_alive():
+                return
+        raise AssertionError(f"{phrases} was never understood: {self.messages[-8:]}")
+
+    def dictate(self, *phrases):
+        """Dictate a passage, and keep it. Returns what was read back."""
+        self.microphone.say(*phrases, "I'm done.")
+        assert self.listening() and self.messages[-1]["id"] == "listening.review.ask", self.messages
+        read_back = self.said("listening.read_back")[-1]["text"]
+        self.answer("keep it", heard="keep it")
+        return read_back
+
+    def _read(self):
+        for line in self.process.stdout:
+            self.messages.append(json.loads(line))
