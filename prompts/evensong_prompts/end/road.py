@@ -120,8 +120,8 @@ def encounter(narrator: Narrator, setting: str, card: str) -> Telling[None]:
 def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:
     yield from narrator.teach("end.teach.picks")
     table = {entry["id"]: entry for entry in narrator.book.where("end.outcomes", arena=arena)}
-    had = {echo["what"] for echo in narrator.memory["echoes"]["pick"]}
-    fresh_first = sorted(narrator.chance.order("picks", list(table)), key=had.__contains__)
+    had = narrator.memory["picked"]
+    fresh_first = sorted(narrator.chance.order("picks", list(table)), key=had.count)
     offered = [id for id in table if id in fresh_first[:MOST_OUTCOMES_OFFERED]]
     options = [Option(id, narrator.fill(table[id]["label"])) for id in offered]
     text = narrator.say("end.resolution", count=picks)
@@ -130,6 +130,7 @@ def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:
     for id in filter(table.__contains__, picked):
         yield narrator.told("end.picked", narrator.fill(table[id]["told"]))
         echoes.remember(narrator, "pick", id)
+        had.append(id)
 
 
 def road_over(narrator: Narrator, won: bool) -> Telling[None]:

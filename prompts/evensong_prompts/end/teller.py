@@ -50,6 +50,7 @@ class EndTeller(Narrator):
             "parting": "",  # what he said on the road at midnight
             "last_at": "",
             "echoes": {sort: [] for sort in echoes.SORTS},
+            "picked": [],  # from the Resolution Tables, so that fresh ones are offered first
             "faced": {},  # how each Regret last went, and what he answered
             "met": [],  # Apostles
             "reminded": {},  # the turn on which each red card was last mentioned

@@ -26,23 +26,19 @@ def odds(narrator: Narrator, _: str) -> list[Line]:
         each: chance_after(conflict, each.dice) for each in conflict.efforts(narrator.wizard)
     }
     alike: dict[tuple[str, Fraction], list[str]] = {}
-    for effort in sorted(chances, key=chances.__getitem__, reverse=True):
-        alike.setdefault((effort.beat, chances[effort]), []).append(effort_name(narrator, effort))
+    for effort in sorted(filter(chances.get, chances), key=chances.__getitem__, reverse=True):
+        name = effort_name(narrator, effort)
+        name = name if effort.beat == "escalate" else narrator.say("end.quoted", text=name)
+        alike.setdefault((effort.beat, chances[effort]), []).append(name)
     lines = [standing(narrator), narrator.say("end.odds.after")] if alike else [standing(narrator)]
     for (beat, chance), names in alike.items():
-        quoted = (
-            name if beat == "escalate" else narrator.say("end.quoted", text=name) for name in names
-        )
-        key = "some" if chance.denominator > 1 else "certain" if chance else "none"
-        said = narrator.say(
-            f"end.odds.{key}",
-            wins=chance.numerator,
-            rolls=chance.denominator,
-            odds=narrator.odds(chance),
-        )
-        lines.append(
-            narrator.say(f"end.odds.{beat}", names=narrator.book.listed(quoted, "or"), chance=said)
-        )
+        figures = {"wins": chance.numerator, "rolls": chance.denominator}
+        key = "end.odds.certain" if chance == 1 else "end.odds.some"
+        said = narrator.say(key, odds=narrator.odds(chance), **figures)
+        either = narrator.book.listed(names, "or")
+        lines.append(narrator.say(f"end.odds.{beat}", names=either, chance=said))
+    if not all(chances.values()):
+        lines.append(narrator.say("end.odds.others" if alike else "end.odds.none"))
     facts = {
         "pressing_wins": pressing_wins(conflict.faces, conflict.counters),
         "choices": [

@@ -93,7 +93,7 @@ def test_a_beat_gives_the_total_what_is_to_come_and_exact_odds():
     assert "“Blackthorn staff”: 2 in 3, or 67 per cent." in odds
     sitting.state.conflict.counters = 2
     sitting.state.conflict.dice[1].face = 1
-    assert "Two counters and one die showing 1 to come." in sitting.view("odds")
+    assert "Still to get past: two counters and one die showing 1." in sitting.view("odds")
 
 
 def test_auto_plays_to_the_same_end_as_the_defaults_in_a_few_sentences():
@@ -122,6 +122,29 @@ def test_a_red_card_cannot_be_played_while_faces_are_asked_for():
 def test_the_king_of_hearts_is_mentioned_when_it_would_help(faces, reminded):
     sitting = holding(Sitting(dice="own").until("roll", ORRIN | {"end.arena": "talking"}), "KH")
     assert ("end.remind.KH" in [line.id for line in sitting.answer(faces)]) == reminded
+
+
+def test_heavy_fallout_is_told_and_can_take_an_aspect_away():
+    sitting = at_the_first_beat(dice="own")
+    sitting.state.conflict.marked = 9
+    limp = sitting.state.wizard.take_aspect("Limp", sides=4)
+    sitting.answer("yield")
+    assert "two d12 for Fallout" in sitting.question.text
+    said = [line.text for reply in ([8, 8], "step", limp.id) for line in sitting.answer(reply)]
+    assert "Fallout 16: this will not mend." in said
+    assert "“Limp” is gone." in said
+
+
+def test_drawing_on_and_the_reopening_of_all_eight_regrets_are_told():
+    sitting = Sitting().until("end.parting")
+    journey, first = sitting.state, ["QH", "KD", "KS"]
+    rest = [card for card in journey.scene_deck.cards if card not in first]
+    journey.scene_deck.cards, journey.hand = first + journey.hand + rest, []
+    for regret in journey.wizard.regrets:
+        regret.overcome = True
+    said = {line.id: line.text for line in sitting.answer()}
+    assert "King of Spades" in said["end.drawn_on"]
+    assert "end.dream.reopened" in said
 
 
 def test_no_view_or_recap_changes_anything():
@@ -232,7 +255,8 @@ def test_a_story_outlives_the_pack_that_supplied_its_places():
     pack = {"end.settings": {f"barn-{n}": {"id": f"barn-{n}", **place} for n in range(200)}}
     sitting = Sitting(book=Book([pack]), length="standard").until("end.parting")
     sitting.book = Book()
-    assert "Far Barn" in [line.title for line in sitting.until().kept("scene")]
+    sitting.until(None, {"end.setting": lambda question: question.options[-1].id})
+    assert "Far Barn" in [line.title for line in sitting.kept("scene")]
 
 
 def test_the_story_closes_with_death_epitaph_regrets_reflection_and_debrief():
