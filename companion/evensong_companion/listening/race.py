@@ -1,6 +1,7 @@
 """Waiting for the microphone and the keyboard at once. Whichever answers first is taken."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -100,13 +101,15 @@ class Race:
 
     def _after_key(self, typed: str, question: Question, attention: Attention, tie: bool) -> None:
         front, listener = self._console.front, self.start()
+        only_a_key = is_bare_key(typed) or typed.strip() == self.draft.strip()
         self.draft = front.unsent() if is_dictate(typed) else ""
         if tie:
             # The interruption may have come too late, and be lying in wait for the next read.
             front.interrupt()
             with suppress(Interrupted):
                 front.read(question, Backdrop())
-        elif self._open and attention.hear_out and is_bare_key(typed):
+        elif self._open and attention.hear_out and only_a_key:
+            time.sleep(ECHO)  # The last syllable is still on its way from the microphone.
             listener.finish()
             while (news := listener.news(PATIENCE) or STOPPED).kind not in ("finished", "fault"):
                 self._enough(news, attention)

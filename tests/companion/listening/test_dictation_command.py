@@ -25,11 +25,8 @@ def test_with_no_model_one_line_names_the_fix_and_the_story_is_typed(evensong):
 
 def test_a_failed_dictate_is_followed_by_the_same_ask(evensong):
     said = evensong.messages("play", "night", typed=["/dictate"])
-    assert [each["id"] for each in said[-4:-1]] == [
-        "night.heroine",
-        "listening.no_model",
-        "night.heroine",
-    ]
+    ids = [each.get("id") for each in said if each["type"] == "ask" or "listening" in str(each)]
+    assert ids == ["night.heroine", "listening.no_model", "night.heroine"]
 
 
 def test_the_report_names_what_is_missing(evensong, tmp_path):

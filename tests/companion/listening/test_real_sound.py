@@ -65,7 +65,7 @@ def test_one_key_dictates_a_passage_that_waits_for_another(evensong, sound, fron
         terminal.press("At the gate,\x14")
         terminal.wait_for("Listening.")
         microphone.wait()
-        microphone.say("she looks at the river.", "It is very cold.", thinking=4)
+        microphone.say("she looks at the river.", "There is a boat on the water.", thinking=4)
         terminal.press("\r")
         terminal.wait_for("Keep it, add more, or start again?")
         terminal.answer("")
@@ -74,7 +74,7 @@ def test_one_key_dictates_a_passage_that_waits_for_another(evensong, sound, fron
         terminal.press("\x04")
         assert terminal.wait_for_exit() == 0
     page = " ".join(words(evensong.pages()[0].read_text(encoding="utf-8")))
-    assert "at the gate she looks at the river it is very cold" in page
+    assert "at the gate she looks at the river there is a boat on the water" in page
     assert b"\x1b" not in terminal.output or not front
 
 
