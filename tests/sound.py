@@ -16,7 +16,7 @@ import threading
 import time
 import wave
 from array import array
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tests.support import need
@@ -187,3 +187,20 @@ def until(condition, what, timeout=30):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.02)
     return found
+
+
+def speech_processes(parent):
+    """The ids of the speech processes that this process has started. Linux only."""
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            its_own = (folder / "stat").read_text().rpartition(")")[2].split()[1] == str(parent)
+            if its_own and b"speech.child" in (folder / "cmdline").read_bytes():
+                found.append(int(folder.name))
+    return found
+
+
+def is_running(process):
+    with suppress(OSError):
+        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    return False

@@ -1,5 +1,6 @@
 """What turns words into sound: the system's own voices through pyttsx3, or a Piper model."""
 
+import json
 import os
 import re
 import sys
@@ -147,9 +148,17 @@ class PiperEngine:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         self.voice = model
         try:
-            from piper import PiperVoice
+            import onnxruntime
+            from piper import PiperConfig, PiperVoice
 
-            self._piper = PiperVoice.load(model)
+            onnxruntime.disable_telemetry_events()
+            options = onnxruntime.SessionOptions()
+            # Idle threads would otherwise spin, taking the processor from the prompt.
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            self._piper = PiperVoice(
+                config=PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
+                session=onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]),
+            )
             # Some languages fetch a pronouncing model of their own when first used.
             if self._piper.config.phoneme_type.value not in ("espeak", "text"):
                 raise ValueError(self._piper.config.phoneme_type)

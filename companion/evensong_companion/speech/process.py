@@ -30,7 +30,6 @@ _INSTALLERS = {
     "zypper": "sudo zypper install espeak-ng",
     "apk": "sudo apk add espeak-ng",
     "xbps-install": "sudo xbps-install espeak-ng",
-    "pkg": "sudo pkg install espeak-ng",
 }
 
 
@@ -42,6 +41,8 @@ class SpeechProcess:
         self.voice = voice
         self.patience = 20.0 if model else 4.0
         """Seconds of silence after which it is taken to have hung. Starting may take longer."""
+        self.opening_length = 32 if model else 100
+        """How many characters it can turn into sound before a listener notices the wait."""
         self._folder = ""
         try:
             if not model and not hasattr(os, "memfd_create"):

@@ -136,9 +136,9 @@ class Script:
                 yield from (each for each in phrases if any(map(str.isalnum, each.text)))
 
 
-def hastened(phrase: Phrase) -> list[Phrase]:
+def hastened(phrase: Phrase, longest: int) -> list[Phrase]:
     """The first phrase after a silence, cut so that its start is soon ready to play."""
-    first, *later = _clauses(phrase.text, 60)
+    first, *later = _clauses(phrase.text, longest)
     if not later:
         return [phrase]
     rest = replace(phrase, text=phrase.text[len(first) :].strip())
@@ -147,9 +147,7 @@ def hastened(phrase: Phrase) -> list[Phrase]:
     return [Phrase(first, phrase.part, 0.12), rest]
 
 
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\bMr\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.) (?![a-z])|(?<=[。！？])"
-)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.) |(?<=[。！？])")
 _BREATHS = (
     re.compile(r"[,;:](?= )|[，、；]"),
     re.compile(r"\w(?= (?:and|but|or|that|which|who|where|when|while|with|to|in|on|at|for) )"),

@@ -112,7 +112,7 @@ class Supervisor:
                 self._waiting.popleft()
             elif self._process and self._process.voice == voice:
                 if not any(self._sent.values()):
-                    phrase, *later = hastened(phrase)
+                    phrase, *later = hastened(phrase, self._process.opening_length)
                     self._put_back([(settings, each) for each in later])
                 order = phrase.order(settings.rate, settings.volume)
                 self._send({"do": "say", **order}, (settings, phrase))
