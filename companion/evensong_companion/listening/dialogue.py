@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 PAUSES = {"choice": 0.8, "number": 0.8, "text": 1.2, "picks": 1.8, "dice": 1.8}
 """The seconds of quiet that end each kind of answer. People count dice and picks out slowly."""
 STOP = "/stop listening"
-PLAINLY_COMMANDS = ("", "/repeat", "/undo", "/help", "/pause")
+PLAINLY_COMMANDS = ("", "/repeat", "/undo", "/help", "/pause", STOP)
 """Where prose is wanted, any other command is confirmed: "Why?" may begin a passage."""
 LIKELY = 0.25
 
@@ -189,7 +189,7 @@ class Dialogue:
                 return True
             if match and match.line == DONE and match.share > LIKELY:
                 return True
-            if match and match.share > LIKELY and not passage.text:
+            if match and match.share > LIKELY and (match.line == STOP or not passage.text):
                 commands.append((match, news.text))
                 return True
             passage.add(news.text)

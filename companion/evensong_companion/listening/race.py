@@ -80,10 +80,10 @@ class Race:
 
         thread = threading.Thread(target=attend, daemon=True)
         thread.start()
-        typed = None
+        typed, status = None, [self._console.book.say("listening.status"), *backdrop.status]
         try:
             try:
-                typed = front.read(question, replace(backdrop, draft=self.draft))
+                typed = front.read(question, replace(backdrop, status=status, draft=self.draft))
             except Interrupted:
                 self.draft = front.unsent()
             finally:

@@ -224,3 +224,10 @@ def test_stop_listening_closes_the_microphone(sit):
     table.type_later("4")
     assert console.read(HUMOUR, BACKDROP) == "4"
     assert not console.hands_free
+
+
+def test_stop_listening_works_in_mid_passage_and_keeps_its_words(sit):
+    console, table = sit("She ran.", "Stop listening.")
+    table.type_later("She ran.")
+    assert console.read(LESSON, BACKDROP) == "She ran."
+    assert table.drafts[-1] == "She ran." and not console.hands_free
