@@ -1,11 +1,11 @@
 """The player's side of the table: one front, with the voice and the ears around it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from evensong_companion.answers import understand
+from evensong_companion.answers import understand, within_limit
 from evensong_companion.fronts import Backdrop, Front
 from evensong_companion.home import Home
 from evensong_companion.settings import Settings
@@ -40,6 +40,8 @@ class Console:
         self.mode = mode
         self.speaking = speaking
         self.hands_free = hands_free
+        self.within_limit: Callable[[str], str] = within_limit
+        """Refuses too long an answer. A story in play puts in its own, which keeps the words."""
         self.sheet: Facts = {}
         """The sheet of the story in play, which every question of the JSON protocol carries."""
 
@@ -112,7 +114,7 @@ class Console:
                 if typed.startswith("/") and not typed.startswith("//"):
                     self._obey(typed[1:])
                     continue
-                return understand(typed, question, self.book)
+                return understand(self.within_limit(typed), question, self.book)
             except Refusal as refusal:
                 self.tell([Line(refusal.key, self.book.explain(refusal), "error")])
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from evensong_engine.chance import Chance
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Entry
+from evensong_prompts.games import GAMES
 from evensong_prompts.lines import Line
 from evensong_prompts.shapes import LITERAL, PROSE, Shape, one_of
 from evensong_prompts.teller import Teller
@@ -14,9 +15,11 @@ LIKELIHOODS = {"certain": 90, "likely": 75, "even": 50, "unlikely": 25, "remote"
 TWIST_ONE_IN = 6
 
 SHAPES = {
-    "oracle.sparks": Shape({"game": LITERAL, "text": PROSE}),
+    "oracle.sparks": Shape({"game": one_of(*GAMES), "text": PROSE}),
     "oracle.twists": Shape({"text": PROSE}),
-    "oracle.names": Shape({"game": LITERAL, "text": LITERAL, "list": one_of("women", "men")}),
+    "oracle.names": Shape(
+        {"game": one_of(*GAMES), "text": LITERAL, "list": one_of("women", "men")}
+    ),
 }
 
 
@@ -51,7 +54,8 @@ def name(teller: Teller, turn: int, words: str) -> Line:
     names = []
     for each in lists:
         entries = teller.book.where("oracle.names", game=teller.game, list=each)
-        names.append(_next(teller, turn, [e for e in entries if e["text"] != teller.name])["text"])
+        others = [entry for entry in entries if entry["text"] != teller.name]
+        names.append(_next(teller, turn, others or entries)["text"])
     text = teller.say("oracle.names", names=teller.book.listed(names, "or"))
     return Line("oracle.name", text, "story", teller.say("oracle.name"), "oracle", {"names": names})
 

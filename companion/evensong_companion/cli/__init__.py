@@ -78,6 +78,8 @@ def main() -> None:
         evensong(prog_name="evensong")
     except Refusal as refusal:
         _fail(say(refusal.key, **refusal.facts))
+    except MemoryError:
+        _fail(say("cli.no_memory"))
     except OSError as error:
         key = "cli.file_failed" if error.filename else "cli.failed"
         _fail(say(key, path=error.filename, cause=error.strerror or error))

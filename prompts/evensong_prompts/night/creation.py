@@ -68,7 +68,7 @@ def _guided(table: Table, example: Entry, another: Entry) -> Telling[None]:
     wanted = "men" if table.memory["pronouns"] == "he" else "women"
     names = [entry["text"] for entry in table.book.where("oracle.names", game="night", list=wanted)]
     unused = {name for name in names if name not in example["desire"] + example["promise"]}
-    name, *more = table.chance.order("name", sorted(unused))[:3]
+    name, *more = table.chance.order("name", sorted(unused or set(names)))[:3]
     heroine.name = yield from _phrase(table, "name", name, table.book.listed(more, "or"))
     heroine.desire = yield from _phrase(table, "desire", example["desire"], another["desire"])
     heroine.promise = yield from _phrase(table, "promise", example["promise"], another["promise"])
