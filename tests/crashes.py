@@ -7,10 +7,15 @@ import sys
 import tempfile
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from random import Random
 
+from evensong_journals.index import consult
+from evensong_journals.index.listing import Filters
+from evensong_journals.index.query import parse
+from evensong_journals.index.searching import search
 from evensong_journals.saves.save import Save
 from tests.support import COMMAND, Evensong
 
@@ -115,9 +120,13 @@ class Trial:
         pages = "\n".join(path.read_text("utf-8") for path in self.evensong.pages())
         assert Counter(re.findall(r"^> (word\d+x)$", pages, re.MULTILINE)) == Counter(words)
         assert not any(sitting.theirs for sitting in save.sittings.values())
-        gone = [word for word in self.undone if word]
-        for word, hits in [*((word, 1) for word in words[-1:]), *((word, 0) for word in gone[-1:])]:
-            assert len(self.evensong.json("search", word)) == hits
+        wanted = dict.fromkeys(filter(None, self.undone), 0) | dict.fromkeys(words, 1)
+
+        def hits(index):
+            return {word: len(search(index, parse(word), Filters(), True, 9)) for word in wanted}
+
+        home = self.evensong.home
+        assert consult(home / "journals", home / "index.db", hits) == (wanted, [])
 
 
 def kill_and_resume(folder, kills, seed=0):
@@ -136,7 +145,14 @@ def kill_and_resume(folder, kills, seed=0):
     return stories
 
 
+def main(kills, lanes=4):
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(lanes) as pool:
+        shares = [
+            (Path(scratch, str(n)), len(range(n, kills, lanes)), n * kills) for n in range(lanes)
+        ]
+        stories = sum(pool.map(lambda share: kill_and_resume(*share), shares))
+    print(f"{kills} kills over {stories} stories: nothing lost")
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        wanted = int(sys.argv[1])
-        print(f"{wanted} kills over {kill_and_resume(Path(scratch), wanted)} stories: nothing lost")
+    main(int(sys.argv[1]))

@@ -65,6 +65,21 @@ def until(*ids):
     return step
 
 
+def legal_answer(question, random):
+    ids = [option.id for option in question.options]
+    match question.kind:
+        case "choice":
+            return str(random.randint(1, len(ids)))
+        case "picks":
+            picked = random.sample(range(len(ids)), random.randint(question.min, question.max))
+            return " ".join(str(number + 1) for number in picked)
+        case "number":
+            return str(random.randint(question.min, question.max))
+        case "dice":
+            return " ".join(str(random.randint(1, die.sides)) for die in question.dice)
+    return random.choice(["", f"Words {random.random()}"])
+
+
 def play(game, *steps, seed=1, **options):
     script = Script(steps)
     opening.start(_console(script), game, {"seed": seed, **options})

@@ -37,19 +37,20 @@ def save_path(home: Home, story: str) -> Path:
 
 
 def saved_stories(
-    home: Home, unreadable: Callable[[Refusal], None] | None = None
+    home: Home, unreadable: Callable[[Refusal], None] = lambda _: None
 ) -> list[SavedStory]:
     """The most recently played first. One that cannot be read is listed under its id alone."""
     stories = []
-    paths = home.saves.glob("*.jsonl")
+    paths = [path for path in home.saves.glob("[!.]*.jsonl") if path.is_file()]
     for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True):
+        game, summary = "", Summary()
         try:
             header, summary = glance(path)
             game = header.game
         except Refusal as refusal:
-            game, summary = "", Summary()
-            if unreadable:
-                unreadable(refusal)
+            unreadable(refusal)
+        except OSError as error:
+            unreadable(Refusal("file.unreadable", path=path, cause=error.strerror))
         stories.append(
             SavedStory(path.stem, summary.character, game, summary.begun, summary.finished)
         )

@@ -4,7 +4,8 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +13,8 @@ from typing import BinaryIO
 def make_folder(folder: Path) -> Path:
     """Unlike Path.mkdir, this keeps any parents that it makes private too."""
     if not folder.is_dir():
-        make_folder(folder.parent)
+        if folder.parent != folder:  # A drive that is not there is its own parent.
+            make_folder(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)
     return folder
 
@@ -33,14 +35,36 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         _replace(draft, path)
+    except OSError as error:
+        if error.filename in (None, os.fspath(draft)):
+            error.filename = os.fspath(path)
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
     sync_folder(path.parent)
 
 
+def set_aside(content: bytes, beside: Path, ending: str) -> Path:
+    """Write a new file, with the first number that is free in place of the {} in `ending`."""
+    names = (beside.with_suffix(ending.format(number)) for number in count(1))
+    path = next(name for name in names if not os.path.lexists(name))
+    with replacing(path) as file:
+        file.write(content)
+    return path
+
+
+def sweep(path: Path) -> None:
+    """Remove what a crash left half-written, of this file and those set aside beside it."""
+    with suppress(OSError):
+        for left in path.resolve().parent.glob(".*.tmp"):
+            if left.name.startswith(f".{path.stem}."):
+                left.unlink()
+
+
 def sync_folder(folder: Path) -> None:
-    """Make a new name in this folder outlast a power cut."""
-    if sys.platform != "win32":
+    """Make a new name outlast a power cut. Windows and some network drives cannot."""
+    with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(handle)

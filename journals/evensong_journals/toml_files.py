@@ -45,6 +45,8 @@ def plain_key(key: str) -> str:
 def _tidied(value: Any, path: Path, depth: int) -> Any:
     if isinstance(value, str):
         return printable(value)
+    if isinstance(value, int) and value.bit_length() > 64:  # TOML's own limit.
+        raise Refusal("toml.huge_number", path=path)
     if isinstance(value, list | dict) and not depth:
         raise RecursionError
     if isinstance(value, list):

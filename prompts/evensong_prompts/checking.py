@@ -1,12 +1,14 @@
 """Checking a player's pack, so that nothing in it can fail in the middle of a story."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from evensong_engine.night.scenes import CHALLENGES
 from evensong_engine.refusal import Refusal
-from evensong_prompts.book import Book, Entry, Pack, built_in_lines, flattened
+from evensong_prompts.book import Book, Entry, Pack, built_in_entries, built_in_lines, flattened
 from evensong_prompts.games import GAMES, shapes
 from evensong_prompts.shapes import Field, Shape
 from evensong_prompts.template import CHARACTER_BLANKS, blanks
@@ -63,12 +65,28 @@ def checked(table: Mapping[str, Any], beneath: Book) -> Pack:
                 ids[collection][id.lower()] = id
                 entry = {**beneath.entries(collection).get(id, {}), **written}
                 added[id] = _entry(entry, shape, ids) | {"id": id}
+                _unmoved(added[id], built_in_entries(collection).get(id, {}), shape)
                 if shape.check:
                     shape.check(added[id])
             except Refusal as refusal:
                 label = str(written.get("id") or number)[:60]
                 raise BadEntry(f"{collection} {label}", refusal) from None
+    if "night.cards" in pack:
+        _enough_cards({**beneath.entries("night.cards"), **pack["night.cards"]}.values())
     return pack
+
+
+def _unmoved(entry: Entry, usual: Entry, shape: Shape) -> None:
+    """Play counts on each deck and table having at least what is built in."""
+    for name, field in shape.fields.items():
+        if field.one_of and name in usual and entry[name] != usual[name]:
+            raise Refusal("packs.moved", field=name, value=usual[name])
+
+
+def _enough_cards(cards: Iterable[Entry]) -> None:
+    drawn = Counter(place.deck for place in CHALLENGES.values())
+    for deck in drawn - Counter(card["deck"] for card in cards if not card.get("sensitive")):
+        raise BadEntry("night.cards", Refusal("packs.deck_short", deck=deck, count=drawn[deck]))
 
 
 def _id(entry: Entry, shape: Shape, own: Mapping[str, str], only: Mapping[str, str] | None) -> str:

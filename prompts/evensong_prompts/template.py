@@ -44,7 +44,7 @@ def fill(template: str, facts: Mapping[str, object], pronouns: str = "they") -> 
                 text += "”" if text.rstrip("\"'’”)").endswith(_STOPS) else "”."
             return text if blank == key else text[:1].upper() + text[1:]
         if token["one"] is not None:
-            single = facts[token["count"]] == 1 if token["count"] else pronouns != "they"
+            single = facts.get(token["count"]) == 1 if token["count"] else pronouns != "they"
             return token["one" if single else "many"]
         return token["stray"] or token[0][0]
 

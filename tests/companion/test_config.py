@@ -51,6 +51,7 @@ def test_a_wrong_value_is_refused_and_not_stored(evensong, home, name, value, ca
         ("My settings\nrate = 200\n", "line 1"),
         ('journal_dir = "C:\\Users\\me"\n', "single quotes"),
         ("evensong = 2\n", "newer Evensong"),
+        pytest.param("rate = 0x" + "f" * 5000, "too large", id="huge"),
         ("rate = 100\nRate = 200\n", "twice"),
     ],
 )

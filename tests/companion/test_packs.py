@@ -98,6 +98,27 @@ def test_a_bad_pack_is_refused_with_file_entry_and_cause_and_the_rest_play(home,
     assert script.sheet["name"] == "Zoë"
 
 
+def test_a_pack_cannot_leave_a_deck_short(home):
+    first, *rest = (card["id"] for card in Book().where("night.cards", deck="wilderness"))
+    marked = '[[night.cards]]\nid = "{}"\nsensitive = "heights"\n'
+    install(home, marked.format(first), "a.toml")
+    install(home, "".join(map(marked.format, rest[1:])), "b.toml")
+    install(home, f'[[night.cards]]\nid = "{first}"\ndeck = "night"', "c.toml")
+    script = play("night", until())
+    short, moved = script.warnings
+    assert "b.toml, entry night.cards: The wilderness deck needs at least 2 cards" in short
+    assert "its “deck” stays “wilderness”" in moved
+    assert script.finished
+
+
+def test_a_story_outlives_a_pack_that_came_after_it_began(home):
+    play("night")
+    path = install(home, HEROINE)
+    resume("others", "zoe")
+    path.unlink()
+    assert resume("/undo", "zoe").sheet["name"] == "Zoë"
+
+
 def test_packs_lists_the_good_and_fails_for_the_bad(evensong, home):
     install(home, HEROINE)
     assert evensong.json("packs")[1]["entries"] == {"night.heroines": 1}

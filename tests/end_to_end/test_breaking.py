@@ -3,13 +3,14 @@
 import os
 import resource
 import shutil
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.crashes import kill_and_resume
-from tests.support import need
+from tests.support import COMMAND, need
 from tests.terminal import Terminal
 
 
@@ -36,6 +37,45 @@ def test_with_no_room_to_save_the_answer_is_kept_and_the_question_asked_again(ev
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         assert "night.humour" in game.send("/draft")
     assert page(evensong).count("The hearth is cold") == 1
+
+
+def capped(evensong, *arguments, typed=b""):
+    """Run with 500 MB of memory and 20 seconds of processor time."""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (500 << 20,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+    given = {"input": typed, "env": evensong.environment(), "preexec_fn": cap}
+    done = subprocess.run([*COMMAND, *arguments], **given, capture_output=True)
+    assert b"Traceback" not in done.stderr
+    return done
+
+
+def test_a_huge_line_is_refused_and_kept_under_a_cap(evensong, home):
+    line = "月 and moon".encode() * 2_000_000
+    done = capped(evensong, "--json", "play", "night", typed=b"\n" + line + b"\nAfter\n")
+    assert done.returncode == 0
+    assert [path.read_bytes() == line for path in home.glob("saves/*.txt")] == [True]
+    assert "> After" in page(evensong)
+
+
+def test_a_pack_just_under_the_limit_plays_under_a_cap(evensong, home):
+    card = '[[night.cards]]\nid = "c{}"\ndeck = "night"\nsource = "Me"\ntext = "' + "Hark " * 200
+    (home / "packs").mkdir(parents=True)
+    (home / "packs/big.toml").write_text("".join(card.format(n) + '"\n' for n in range(9700)))
+    assert (home / "packs/big.toml").stat().st_size > 10_000_000
+    done = capped(evensong, "play", "night", "--seed", "1", typed=b"\n" * 80)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert "Hark Hark" in page(evensong)
+
+
+@pytest.mark.parametrize("nested", ["x = " + "[{a=" * 10**6, "[" + "a." * 10**6 + "a]"], ids=len)
+@pytest.mark.parametrize("file", ["config.toml", "packs/deep.toml"])
+def test_deep_nesting_is_refused_under_a_cap(evensong, home, file, nested):
+    (home / "packs").mkdir(parents=True)
+    (home / file).write_text(nested)
+    assert b"more than 16 deep" in capped(evensong, "packs").stderr
 
 
 def test_a_read_only_journal_is_reported_once_and_caught_up(evensong):

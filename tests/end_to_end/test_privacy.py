@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from evensong_companion.play.drafts import Draft
 from tests.scripted import play, resume, save_path, until
 from tests.support import COMMAND, Evensong, need
 
@@ -67,6 +68,21 @@ def test_a_real_life_note_is_only_in_the_save_and_the_output_of_private(evensong
         evensong("export", "last", "--to", kind, "-o", home / f"export.{kind}")
     files = [path for path in home.rglob("*") if path.is_file()]
     assert [path.suffix for path in files if SECRET.encode() in path.read_bytes()] == [".jsonl"]
+
+
+def test_a_note_typed_in_the_wrong_place_is_neither_quoted_nor_put_in_the_page():
+    slips = [SECRET, f"/ask {SECRET}", f"/mine {SECRET}", f"/note {SECRET}", f"/help {SECRET}"]
+    script = play("end", "", "/private", *slips)
+    assert len(script.errors) == len(slips)
+    assert "brother" not in repr(script.lines) + save_path().read_text("utf-8")
+
+
+def test_an_unsent_note_is_offered_back_only_where_notes_are_written():
+    play("end", "")
+    Draft(save_path()).keep(SECRET, private=True)
+    assert SECRET not in repr(resume("/draft", "Words", "/private").lines)
+    assert SECRET in resume("1", "/draft").texts("play.private_draft")[0]
+    assert not save_path().with_suffix(".draft").exists()
 
 
 def test_private_gives_the_note_back():

@@ -1,16 +1,14 @@
 """`restore`: writing a story's pages again from its save."""
 
 import json
-from dataclasses import replace
 
 import click
 
 from evensong_companion.cli.options import command, open_console
-from evensong_companion.play.opening import live_pages, read_save
+from evensong_companion.play.opening import forget_undone, live_pages, read_save
 from evensong_companion.stories import saved_stories, which_story
 from evensong_engine.refusal import Refusal
 from evensong_journals.files import make_folder
-from evensong_journals.index import find_page
 from evensong_journals.saves.lock import story_lock
 
 
@@ -26,14 +24,14 @@ def restore_command(story: tuple[str, ...]) -> None:
             raise Refusal("save.mend_first", path=save.path, story=id)
         finished = save.finished
         make_folder(home.journals)
+        pages = live_pages(home, save)
+        pages.miss_lost()
         behind = {session for session, sitting in save.sittings.items() if not sitting.whole}
-        for session, sitting in list(save.sittings.items()):
-            there = sitting.file and (home.journals / sitting.file).exists()
-            if not there and not find_page(home.journals, home.index, save.header.story, session):
-                save.note(replace(sitting, file="", whole=False, theirs=None))
-                behind.add(session)
-        live_pages(home, save).catch_up(closing=True)
+        last = pages.current.session
+        pages.catch_up(closing=True)
+        behind |= {session for session in save.sittings if session > last}
         if behind:
+            forget_undone(home, pages)
             save.close(finished)
     files = [save.sittings[session].file for session in sorted(behind)]
     paths = [str(home.journals / file) for file in files if file]

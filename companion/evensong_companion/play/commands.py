@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from evensong_companion.answers import chosen, cleaned, shortened
 from evensong_companion.play import second_thoughts
+from evensong_companion.play.drafts import words_kept
 from evensong_companion.play.run import restored
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Move
@@ -35,14 +36,21 @@ class Call:
             raise Refusal(f"commands.needs.{self.name}")
         return self.words
 
-    def keep(self, id: str, kind: str, words: str, title: str = "") -> None:
-        """Put the player's words in the page, between answers."""
+    def sent(self, words: str) -> None:
+        if self.session.draft.words.removeprefix(f"/{self.name} ") in words:
+            self.session.draft.clear()
+
+    def in_the_open(self) -> None:
+        """Nothing typed at a private question goes in the page."""
         if self.question.private:
             raise Refusal("play.not_now", command=self.name)
-        try:
+
+    def keep(self, id: str, kind: str, words: str, title: str = "") -> None:
+        """Put the player's words in the page, between answers."""
+        self.in_the_open()
+        with words_kept(words):
             lines = self.session.story.aside([Line(id, words, "page", title, kind)])
-        except Refusal as refusal:
-            raise Refusal(refusal.key, **refusal.facts, text=words) from None
+        self.sent(words)
         self.session.console.tell([*lines, self.say("play.kept")])
 
 
@@ -167,6 +175,8 @@ def _send(call: Call, words: str) -> None:
 
 
 def _write(call: Call) -> None:
+    if call.question.kind != "text":
+        call.in_the_open()
     console = call.session.console
     console.tell([call.say("play.write")])
     passage = console.front.read_passage(call.session.backdrop())
@@ -178,6 +188,8 @@ def _edit(call: Call) -> None:
 
     if not call.session.console.front.interactive:
         raise Refusal("commands.needs.terminal")
+    if call.question.kind != "text":
+        call.in_the_open()
     call.session.console.hush()
     try:
         words = edit_text(call.words or _draft_words(call))
@@ -227,13 +239,16 @@ def _another(call: Call) -> None:
 
 
 def _mine(call: Call) -> None:
+    call.in_the_open()
     session, words = call.session, call.words
     if not words and second_thoughts.can_reframe(session.story):
         text, hint = call.say("play.mine").text, call.say("play.mine_hint").text
         question = Question("play.mine", "text", text, hint=hint, passage=True)
         if not (words := session.console.ask(question, session.backdrop())):
             return
-    session.tell(second_thoughts.mine(session.story, words))
+    with words_kept(words):
+        session.tell(second_thoughts.mine(session.story, words))
+    call.sent(words)
 
 
 def _drop(call: Call) -> None:
@@ -247,6 +262,7 @@ def _veil(call: Call) -> None:
 
 
 def _consult(call: Call) -> None:
+    call.in_the_open()
     story = call.session.story
     line = oracle.CONSULTATIONS[call.name](story.teller, len(story.save.turns), call.words)
     call.session.tell(story.aside([line]))

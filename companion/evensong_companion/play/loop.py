@@ -7,7 +7,7 @@ from evensong_companion.answers import LONGEST_ANSWER, cleaned, understand
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
 from evensong_companion.play.commands import command_help, obey
-from evensong_companion.play.drafts import Draft
+from evensong_companion.play.drafts import Draft, words_kept
 from evensong_companion.play.signals import leaving_on_signals, undisturbed
 from evensong_companion.play.story import OpenStory
 from evensong_engine.refusal import Refusal
@@ -22,6 +22,9 @@ class Session:
         self.draft = Draft(story.save.path)
         self.last_said: Sequence[Line] = ()
         self._give_back = bool(self.draft.words)
+        self._typed_in = False
+        """The draft was put in the line for the player to finish, so the line replaces it."""
+        console.within_limit = self.within_limit
         self._commands: dict[str, str] = {}
 
     def play(self, opening: Sequence[Line]) -> None:
@@ -47,17 +50,17 @@ class Session:
 
     def answer(self, typed: str, question: Question) -> None:
         self.tell(self._answered(typed, question))
-        if self.console.front.interactive or (typed and question.kind == "text"):
+        if not self._give_back and (self._typed_in or (typed and question.kind == "text")):
             self.draft.clear()
 
-    def keep_draft(self, words: str) -> bool:
-        """Hold words to be given back. Returns whether they reached the disk."""
-        self._give_back = True
-        try:
-            self.draft.keep(words, bool(self.story.question and self.story.question.private))
-        except OSError:
-            return False
-        return True
+    def keep_draft(self, words: str) -> None:
+        """Hold words to be given back, after any that are waiting already."""
+        draft, question = self.draft, self.story.question
+        private = bool(question and question.private)
+        if draft.words not in words and not self._typed_in:
+            words, private = f"{draft.words}\n\n{words}", private or draft.private
+        draft.keep(words, private)
+        self._give_back, self._typed_in = True, False
 
     def within_limit(self, words: str) -> str:
         if len(words) <= LONGEST_ANSWER:
@@ -79,14 +82,14 @@ class Session:
             if self.within_limit(typed).startswith("/") and not typed.startswith("//"):
                 obey(self, typed, question)
             else:
-                self.answer(typed, question)
+                with words_kept(typed if question.kind == "text" else ""):
+                    self.answer(typed, question)
         except Refusal as refusal:
-            text = self.story.teller.say(refusal.key, **refusal.facts)
+            unquoted = {"typed": "…"} if question.private else {}
+            text = self.story.teller.say(refusal.key, **{**refusal.facts, **unquoted})
             self.console.tell([Line(refusal.key, text, "error")])
             if words := refusal.facts.get("text"):
                 self.keep_draft(cleaned(words))
-            elif refusal.key == "save.failed" and not typed.startswith("/"):
-                self.keep_draft(typed)
 
     def _answered(self, typed: str, question: Question) -> list[Line]:
         try:
@@ -105,10 +108,12 @@ class Session:
     def _given_back(self, question: Question) -> str:
         """Offer unsent words once. A private draft waits for a private question."""
         draft = self.draft
-        if not (self._give_back and draft.words) or (draft.private and not question.private):
+        fitting = not draft.private or (question.private and question.kind == "text")
+        if not (self._give_back and draft.words and fitting):
             return ""
         self._give_back = False
         if self.console.front.interactive and self.console.mode == "full":
+            self._typed_in = True
             self.console.tell([self.book.line("play.draft_typed", "notice")])
             return draft.words
         id = "play.private_draft" if draft.private else "play.draft"
@@ -118,9 +123,14 @@ class Session:
     def _close(self) -> list[Line]:
         lines = []
         with suppress(KeyboardInterrupt), undisturbed():
-            unsent = cleaned(self.console.unsent())
-            if unsent and not self.keep_draft(unsent):
-                lines.append(self.book.line("play.draft_unsaved", "notice", words=unsent))
+            draft = self.draft
+            if unsent := cleaned(self.console.unsent()):
+                self.keep_draft(unsent)
+            elif not draft.on_disk:
+                draft.keep(draft.words, draft.private)
+            if not draft.on_disk:
+                words = "…" if draft.private else draft.words
+                lines.append(self.book.line("play.draft_unsaved", "notice", words=words))
             try:
                 lines += self.story.close()
             except OSError as error:

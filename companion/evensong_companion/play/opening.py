@@ -1,8 +1,7 @@
 """Starting a story, or opening one from its save."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from evensong_companion.console import Console
@@ -13,6 +12,7 @@ from evensong_companion.play.story import OpenStory, now
 from evensong_companion.stories import save_path
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
+from evensong_journals.files import sweep
 from evensong_journals.saves.live_pages import LivePages
 from evensong_journals.saves.lock import story_lock
 from evensong_journals.saves.records import Header
@@ -37,7 +37,8 @@ def start(console: Console, game: str, chosen: Facts) -> None:
     # The random part keeps stories apart when two machines share one journal folder.
     id = f"{started[:10]}-{game}-{os.urandom(3).hex()}"
     header = Header(id, game, started, options, console.book.added(game))
-    with story_lock(home.locks, id), _opened(console, Save(save_path(home, id), header)) as story:
+    with story_lock(home.locks, id):
+        story = _opened(console, Save(save_path(home, id), header))
         Session(console, story).play(story.begin())
 
 
@@ -49,14 +50,17 @@ def resume(console: Console, id: str) -> None:
             raise Refusal("save.finished", story=id, name=save.summary().character)
         if save.damaged and not _mended(console, save):
             raise Refusal("save.left_damaged", path=save.path)
-        with _opened(console, save) as story:
-            Session(console, story).play(story.resume())
+        save.learn(console.book.added(save.header.game))
+        story = _opened(console, save)
+        Session(console, story).play(story.resume())
 
 
 def read_save(home: Home, id: str) -> Save:
+    """The caller holds the story's lock."""
     save = Save.read(save_path(home, id))
     if save.header.game not in GAMES:
         raise Refusal("save.unknown_game", path=save.path, game=save.header.game)
+    sweep(save.path)
     return save
 
 
@@ -73,22 +77,22 @@ def live_pages(home: Home, save: Save) -> LivePages:
     return LivePages(save, home.journals, title, find)
 
 
-@contextmanager
-def _opened(console: Console, save: Save) -> Iterator[OpenStory]:
+def forget_undone(home: Home, pages: LivePages) -> None:
+    """Rid the index of what was undone, in this session or in one that crashed."""
+    if (pages.save.holds_undone or pages.cut_back) and home.index.exists():
+        from evensong_journals.index import forget_stale_words
+
+        own = {home.journals / each.file for each in pages.save.sittings.values() if each.file}
+        with suppress(OSError):
+            forget_stale_words(home.journals, home.index, sorted(own | pages.cut_back))
+
+
+def _opened(console: Console, save: Save) -> OpenStory:
     home = console.home
     pages = live_pages(home, save)
     dealer = Dealer(save, Seen(home.data / "seen.jsonl", save.header.story))
-    unfinished_undo = save.holds_undone
-    try:
-        yield OpenStory(console.book.over(save.header.packs), pages, dealer)
-    finally:
-        files = [each.file for each in save.sittings.values() if each.file and unfinished_undo]
-        stale = pages.cut_back | {home.journals / file for file in files}
-        if stale and home.index.exists():
-            from evensong_journals.index import forget_stale_words
-
-            with suppress(OSError):
-                forget_stale_words(home.journals, home.index, sorted(stale))
+    book = console.book.over(save.header.packs)
+    return OpenStory(book, pages, dealer, lambda: forget_undone(home, pages))
 
 
 def _mended(console: Console, save: Save) -> bool:

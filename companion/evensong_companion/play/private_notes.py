@@ -1,16 +1,13 @@
 """Real-life notes that the player has removed or replaced leave the save at once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from evensong_journals.saves.records import Turn
-from evensong_journals.saves.save import Save
 
 
-def forget(save: Save, notes: Collection[str]) -> None:
-    save.turns[:] = [_without(turn, notes) for turn in save.turns]
-    save.holds_undone = True  # If the file cannot be written now, closing tries again.
-    save.rewrite()
+def without(turns: Iterable[Turn], notes: Collection[str]) -> list[Turn]:
+    return [_without(turn, notes) for turn in turns]
 
 
 def _without(turn: Turn, notes: Collection[str]) -> Turn:

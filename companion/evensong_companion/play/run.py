@@ -48,7 +48,7 @@ class Run:
         given: dict[str, Any] = (
             {"move": vars(reply)} if isinstance(reply, Move) else {"value": reply}
         )
-        if self.question.private:
+        if self.question.private and self.question.kind == "text":
             given["private"] = True
         told.answers.append({"ask": self.question.id, **given})
         self._go_on(reply, told)

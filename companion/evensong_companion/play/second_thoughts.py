@@ -33,7 +33,7 @@ def undo(story: OpenStory) -> list[Line]:
                 lines = _retell(story, start, scene, undone.replaced, None)
             else:
                 story.replay(scene)
-                story.retell(last, [], last)
+                story.retell(last, [])
                 lines = story.teller.recap() if undone.checkpoint else []
         except Diverged:
             raise Refusal("save.undo_mended") from None
@@ -114,7 +114,7 @@ def _retell(
     turns += after[fixed:]
     if mark or late:
         turns.append(replace(mark or Turn("dropped", story.teller.name), lines=late))
-    story.retell(start, turns, start + fixed)
+    story.retell(start, turns)
 
     fresh = [line for turn in after for line in turn.lines if line["text"] not in said]
     stays = [story.book.line("save.framing_stays", "notice")] if late else []

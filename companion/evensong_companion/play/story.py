@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from evensong_companion.play.dealer import Dealer, framing
-from evensong_companion.play.private_notes import forget
+from evensong_companion.play.private_notes import without
 from evensong_companion.play.run import Diverged, Run, Told, restored, stored
 from evensong_companion.play.signals import undisturbed
 from evensong_engine.refusal import Refusal
@@ -27,7 +27,10 @@ def now() -> str:
 class OpenStory:
     run: Run
 
-    def __init__(self, book: Book, pages: LivePages, dealer: Dealer) -> None:
+    def __init__(
+        self, book: Book, pages: LivePages, dealer: Dealer, forget_undone: Callable[[], None]
+    ) -> None:
+        self._forget_undone = forget_undone
         self.book = book
         self.pages = pages
         self.save = pages.save
@@ -49,13 +52,13 @@ class OpenStory:
 
     def resume(self) -> list[Line]:
         lines = self._replay_or_restart()
-        turns, sittings = self.save.turns, self.save.sittings
-        last = self.pages.current if sittings else None
+        turns = self.save.turns
+        last = self.pages.current
         if self.question:
-            if last and not last.theirs and not self.pages.drafter.character(last, len(turns)):
+            if not last.theirs and not self.pages.drafter.character(last, len(turns)):
                 sitting = Sitting(last.session, now(), last.first)  # It never came to a page.
             else:
-                sitting = Sitting(max(sittings, default=0) + 1, now(), len(turns))
+                sitting = Sitting(last.session + 1, now(), len(turns))
             self.save.note(replace(sitting, opening=self._opening()))
             lines = lines or self.teller.recap()
         return lines + self.write_pages()
@@ -69,10 +72,11 @@ class OpenStory:
             if then and self.question and not told.checkpoint:
                 self.run.answer(then(self.question), told)
             self._pass_veiled(told)
-            self.add(self._turn("answer", told))
+            turn = self._turn("answer", told)
             if removed := notes - self.teller.private_notes():
-                with suppress(OSError):
-                    forget(self.save, removed)
+                self.save.rewrite(without([*self.save.turns, turn], removed))
+            else:
+                self.add(turn)
         return told.lines + self.write_pages()
 
     def aside(self, lines: Sequence[Line]) -> list[Line]:
@@ -82,10 +86,12 @@ class OpenStory:
         return [*lines, *self.write_pages()]
 
     def close(self) -> list[Line]:
+        """The save forgets last, so that after a crash it still shows what is left to forget."""
         sitting = self.pages.current
         if self.teller.name and not sitting.whole:
             self.save.note(replace(sitting, closing=stored([self.teller.sheet_block()])))
         lines = self.write_pages(closing=True)
+        self._forget_undone()
         self.save.close(self.teller.finished)
         return lines
 
@@ -112,7 +118,11 @@ class OpenStory:
         self.save.add(turn)
         self._note_seen([turn])
 
-    def retell(self, keep: int, turns: Sequence[Turn], cut_from: int) -> None:
+    def retell(self, keep: int, turns: Sequence[Turn]) -> None:
+        """Keep only so many turns, and put these after them."""
+        pairs = enumerate(zip(self.save.turns[keep:], turns, strict=False))
+        same = next((n for n, (old, new) in pairs if old.lines != new.lines), len(turns))
+        cut_from = min(keep + same, len(self.save.turns))
         try:
             self.pages.cut(cut_from)
         except OSError as error:
@@ -120,8 +130,9 @@ class OpenStory:
         self.save.retell(keep, turns)
         self._note_seen(turns)
         sitting = self.pages.current
-        if sitting.opening and not sitting.file:
-            self.save.note(replace(sitting, opening=self._opening()))
+        if sitting.session > 1 and sitting.first >= cut_from and not sitting.file:
+            with suppress(OSError):  # The change is saved, and a page can do without this.
+                self.save.note(replace(sitting, opening=self._opening()))
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -137,6 +148,12 @@ class OpenStory:
                 raise
 
     def write_pages(self, *, closing: bool = False) -> list[Line]:
+        lines = self._catch_up(closing)
+        while self.save.displaced:
+            lines.append(self.book.line("save.displaced", "notice", path=self.save.displaced.pop()))
+        return lines
+
+    def _catch_up(self, closing: bool) -> list[Line]:
         was_behind = self.page_behind
         with undisturbed():
             try:

@@ -80,7 +80,8 @@ class Drafter:
         stem = f"{sitting.began[:10]}-{words or self._save.header.game}"
         endings = ("" if number == 1 else f"-{number}" for number in count(1))
         names = (f"{stem}{ending}.md" for ending in endings)
-        return next(name for name in names if not os.path.lexists(folder / name))
+        taken = {each.file for each in self._save.sittings.values()}
+        return next(n for n in names if n not in taken and not os.path.lexists(folder / n))
 
 
 def rendered(lines: Iterable[Facts]) -> bytes:

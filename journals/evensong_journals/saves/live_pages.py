@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
+from evensong_engine.refusal import Refusal
 from evensong_journals.files import make_folder, private
 from evensong_journals.saves.drafting import Drafter, rendered
 from evensong_journals.saves.records import Sitting
@@ -35,7 +36,6 @@ class LivePages:
         self._find = find
         self._left: dict[int, bytes] = {}
         """What each page held when we last left it."""
-        self._reached: dict[int, int] = {}
         self._folder_seen = folder.is_dir()
 
     @property
@@ -45,18 +45,17 @@ class LivePages:
     def catch_up(self, *, closing: bool = False) -> None:
         """Write whatever the pages lack. Raises OSError if they cannot be written."""
         for session in sorted(self.save.sittings):
-            if self.save.sittings[session].whole:
-                continue
-            try:
+            if not self.save.sittings[session].whole:
                 self._write(session, closing or session != self.current.session)
-            except OSError:
-                self._left.pop(session, None)
-                sitting = self.save.sittings[session]
-                if sitting.reached is None and session in self._reached:
-                    self.save.note(replace(sitting, reached=self._reached[session]))
-                raise
         if self.current.session > session:
             self.catch_up(closing=closing)
+
+    def miss_lost(self) -> None:
+        """Have `catch_up` write again each page that is nowhere in the folder."""
+        for sitting in list(self.save.sittings.values()):
+            there = (self.folder / sitting.file).is_file() and not self._is_anothers(sitting)
+            if sitting.file and not there and not self._find(sitting.session):
+                self._start_afresh(sitting)
 
     def edited_to(self, keep: int) -> int:
         """How many turns are fixed in pages that the player edited, looking from turn `keep`."""
@@ -67,26 +66,30 @@ class LivePages:
 
     def cut(self, keep: int) -> None:
         """Take all but the first `keep` turns out of the pages. Ask `edited_to` first."""
-        for sitting in self._from(keep):
+        for session in sorted((each.session for each in self._from(keep)), reverse=True):
+            found = self._look(session)
+            sitting = self.save.sittings[session]
             if sitting.theirs and not sitting.theirs["size"]:
                 continue
-            found = self._look(sitting.session)
-            sitting = replace(self.save.sittings[sitting.session], closing=[], whole=False)
-            wanted = self._wanted(sitting, found, max(keep, sitting.first))
+            sitting = replace(sitting, whole=False, reached=min(sitting.reached, keep))
             self.save.note(sitting)
+            # Only once the page has lost its opening and closing may the save forget them.
+            opening = sitting.opening if sitting.first <= keep else []
+            sitting = replace(sitting, opening=opening, closing=[])
+            wanted = self._wanted(sitting, found, max(keep, sitting.first))
             if not found.startswith(wanted) and not wanted.startswith(found):
                 # Another version set our part differently, so all of that is written afresh.
                 wanted = found[: sitting.theirs["size"] if sitting.theirs else 0]
-            if sitting.file and len(found) > len(wanted):
+            if sitting.file and (len(found) > len(wanted) or not wanted):
                 path = self.folder / sitting.file
                 self.cut_back.add(path)
                 if wanted:
                     os.truncate(path, len(wanted))
                 else:
                     path.unlink()
-                    self.save.note(replace(sitting, file=""))
-                self._left[sitting.session] = wanted
-                self._reached[sitting.session] = max(keep, sitting.first)
+                    sitting = replace(sitting, file="")
+                self._left[session] = wanted
+            self.save.note(sitting)
 
     def _from(self, turn: int) -> list[Sitting]:
         sittings = list(self.save.sittings.values())
@@ -102,14 +105,27 @@ class LivePages:
         if len(wanted) > len(found):
             if not sitting.file:
                 sitting = self._begin(sitting)
-            with open(self.folder / sitting.file, "ab", opener=private) as file:
-                file.write(wanted[len(found) :])
-                if last_time:
-                    file.flush()
+            self._add(sitting, found, wanted, last_time)
+            self.save.reach(session, end)
+        if last_time:
+            self.save.note(replace(sitting, reached=end, whole=True, hash=_hash(wanted)))
+
+    def _add(self, sitting: Sitting, found: bytes, wanted: bytes, sync: bool) -> None:
+        """A passage that does not fit on the disk is taken out again, not left in halves."""
+        path = self.folder / sitting.file
+        with open(path, "ab", buffering=0, opener=private) as file:
+            self._left.pop(sitting.session, None)
+            try:
+                rest = memoryview(wanted)[len(found) :]
+                while rest:
+                    rest = rest[file.write(rest) :]
+                if sync:
                     os.fsync(file.fileno())
-        self._left[session], self._reached[session] = wanted, end
-        hash = _hash(wanted) if last_time else ""
-        self.save.note(replace(sitting, reached=None, whole=last_time, hash=hash))
+            except OSError:
+                file.truncate(len(found))
+                self._left[sitting.session] = found
+                raise
+        self._left[sitting.session] = wanted
 
     def _begin(self, sitting: Sitting) -> Sitting:
         """The save learns the name first, so that no crash leaves a page unaccounted for."""
@@ -154,6 +170,8 @@ class LivePages:
             theirs = sitting.theirs
             ours = self._wanted(sitting, found, self.drafter.end(sitting)).startswith(found)
             ours &= not theirs or _hash(found[: theirs["size"]]) == theirs["hash"]
+        if not ours and self._is_anothers(sitting):
+            return self._look_elsewhere(sitting)
         if not ours:
             self._give_way(sitting, found)
         self._left[session] = found
@@ -168,24 +186,56 @@ class LivePages:
         if sitting.whole:
             self._give_way(sitting, b"")
         else:
-            self._left.pop(sitting.session, None)
-            self.save.note(replace(sitting, file="", theirs=None))
+            self._start_afresh(sitting)
         return b""
+
+    def _start_afresh(self, sitting: Sitting) -> None:
+        self.save.note(replace(sitting, file="", whole=False, reached=0, theirs=None))
+        self._left.pop(sitting.session, None)
+
+    def _is_anothers(self, sitting: Sitting) -> bool:
+        """A name that a moved or deleted page left free may have been taken since."""
+        from evensong_journals.front_matter import front_of
+        from evensong_journals.reading import read_properties
+
+        path, own = self.folder / sitting.file, (self.save.header.story, sitting.session)
+        try:
+            front = front_of(read_properties(path), path)
+        except Refusal:
+            return False
+        return bool(front and (front.story, front.session) != own)
 
     def _give_way(self, sitting: Sitting, found: bytes) -> None:
         end = self.drafter.end(sitting)
-        reached = end if sitting.reached is None else sitting.reached
-        reached = self._reached.get(sitting.session, reached)
+        reached = end if sitting.whole else self._reached(sitting, found)
         if not sitting.whole and self._can_add_to(found):
             theirs = {"size": len(found), "hash": _hash(found), "turns": reached}
             self.save.note(replace(sitting, theirs=theirs))
             return
-        # The page is closed, or no longer one that we can add to. Anything more goes in a new one.
-        if sitting.session == self.current.session and not sitting.whole:
+        # The page is closed, or no longer one that we can add to. Anything more goes in the next.
+        if not sitting.whole and sitting.session == self.current.session:
             fresh = Sitting(sitting.session + 1, sitting.began, reached, closing=sitting.closing)
             self.save.note(fresh)
+        elif reached < end:
+            following = self.save.sittings.get(sitting.session + 1)
+            if following and not following.file:
+                self.save.note(replace(following, first=reached, whole=False))
         theirs = {"size": 0, "hash": "", "turns": reached}
         self.save.note(replace(sitting, theirs=theirs, whole=True))
+
+    def _reached(self, sitting: Sitting, found: bytes) -> int:
+        """How many turns an edited page was given. A crash may have come before the record."""
+        from evensong_journals.decoding import decode
+
+        with suppress(Refusal):
+            found = decode(found, self.folder / sitting.file).encode()
+        fixed = sitting.theirs["turns"] if sitting.theirs else 0
+        reached = max(sitting.first, sitting.reached, fixed)
+        for number in range(reached, end := self.drafter.end(sitting)):
+            if (text := rendered(self.save.turns[number].lines)) not in found:
+                break
+            reached = number + 1 if text else reached
+        return min(reached, end)
 
     def _can_add_to(self, found: bytes) -> bool:
         try:

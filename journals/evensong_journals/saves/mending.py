@@ -1,10 +1,9 @@
 """Going on from a save that is damaged in the middle."""
 
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
-from evensong_journals.files import replacing
+from evensong_journals.files import set_aside
 from evensong_journals.saves.save import Save
 
 
@@ -13,11 +12,7 @@ def mend(save: Save) -> Path:
 
     Returns where the damaged file now is.
     """
-    names = (save.path.with_suffix(f".damaged-{number}") for number in count(1))
-    aside = next(name for name in names if not name.exists())
-    with replacing(aside) as file:
-        file.write(save.path.read_bytes())
-
+    aside = set_aside(save.path.read_bytes(), save.path, ".damaged-{}")
     turns = save.turns
     scene = max(number for number, turn in enumerate(turns) if turn.checkpoint)
     gaps = (number for number in range(scene, len(turns)) if turns[number].kind == "lost")

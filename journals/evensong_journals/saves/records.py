@@ -55,8 +55,8 @@ class Sitting:
     """The page held everything when the session closed."""
     hash: str = ""
     """Of the page as it was then."""
-    reached: int | None = None
-    """When the page could not be written: how many turns it had by then."""
+    reached: int = 0
+    """The page was given every turn before this one. After a crash it may have had more."""
     theirs: Facts | None = None
     """Once the player edits the page: the `size` and `hash` of their text, and its `turns`."""
 

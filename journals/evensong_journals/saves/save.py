@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
-from evensong_journals.files import make_folder, private, replacing
+from evensong_journals.files import make_folder, private, replacing, set_aside
 from evensong_journals.saves.records import (
     FORMAT,
     Header,
@@ -38,14 +39,19 @@ class Save:
         self.damaged: list[int] = []
         """The numbers of the lines that could not be read."""
         self.holds_undone = False
-        self._size = 0
+        self.displaced: list[Path] = []
+        """Where each file is now that another program put in this one's place."""
+        self._other = b""
+        self._size = self._crc = 0
+        self._stamp: tuple[int, ...] = ()
 
     @classmethod
     def read(cls, path: Path) -> "Save":
-        content = path.read_bytes()
+        stamp, content = _stamp(path.stat()), path.read_bytes()
         *lines, torn = content.split(b"\n")
         save = cls(path, _header(path, lines[0] if lines else torn))
-        save._size = len(content) - len(torn)
+        save._size, save._stamp = len(content) - len(torn), stamp
+        save._crc = crc32(memoryview(content)[: save._size])
         for number, line in enumerate(lines[1:], 2):
             try:
                 if line.strip():
@@ -54,12 +60,23 @@ class Save:
                 save.damaged.append(number)
         if not any(turn.checkpoint for turn in save.turns):
             raise Refusal("save.unreadable", path=path)
+        if not save.sittings:
+            save.sittings[1] = Sitting(1, save.header.started, 0)
+            save.damaged.append(len(lines))
         return save
 
     def begin(self, turn: Turn, sitting: Sitting) -> None:
         self.turns, self.sittings = [turn], {sitting.session: sitting}
-        make_folder(self.path.parent)
         self.rewrite()
+
+    def learn(self, added: Mapping[str, Facts]) -> None:
+        """Take in what packs have added since the story began, so that it outlives them too."""
+        known = self.header.packs
+        packs = {**known, **{name: {**new, **known.get(name, {})} for name, new in added.items()}}
+        if packs != known:
+            self.header, undone = replace(self.header, packs=packs), self.holds_undone
+            self.rewrite()
+            self.holds_undone = undone
 
     def add(self, turn: Turn) -> None:
         self._append({"type": "turns", "keep": len(self.turns), "add": [plain(turn)]})
@@ -72,6 +89,10 @@ class Save:
         if sitting != self.sittings.get(sitting.session):
             self._append({"type": "sitting", **plain(sitting)})
 
+    def reach(self, session: int, turns: int) -> None:
+        """Record how far a page has been written. No word rests on it, so nothing waits for it."""
+        self._append({"type": "page", "session": session, "reached": turns}, sync=False)
+
     def close(self, finished: bool) -> None:
         """End a session. Whatever was undone leaves the file."""
         self.finished = finished
@@ -82,22 +103,41 @@ class Save:
     def summary(self) -> Summary:
         return Summary(self.turns[-1].character, len(self.turns) > 1, self.finished)
 
-    def rewrite(self) -> None:
+    def rewrite(self, turns: Sequence[Turn] = ()) -> None:
+        """Write the file afresh, all at once: with these turns, or else the standing ones."""
+        turns = turns or self.turns
         records: list[Facts] = [{"evensong": FORMAT, **plain(self.header)}]
         records += (
             {"type": "turns", "keep": number, "add": [plain(turn)]}
-            for number, turn in enumerate(self.turns)
+            for number, turn in enumerate(turns)
         )
         records += ({"type": "sitting", **plain(each)} for each in self.sittings.values())
         content = b"".join(map(sealed, records))
+        self._claim()
         with replacing(self.path) as file:
             file.write(content)
-        self._size, self.holds_undone, self.damaged = len(content), False, []
+        self.turns, self.holds_undone, self.damaged = list(turns), False, []
+        self._size, self._crc, self._stamp = len(content), crc32(content), _stamp(self.path.stat())
 
-    def _append(self, record: dict[str, Any]) -> None:
-        line = sealed(record)
-        if not self.path.exists():
+    def _claim(self) -> bool:
+        """Whether the file is still ours. If another has taken its place, that is set aside."""
+        try:
+            if _stamp(self.path.stat()) == self._stamp:
+                return True
+            found = self.path.read_bytes()
+        except FileNotFoundError:
             make_folder(self.path.parent)
+            return False
+        if crc32(found[: self._size]) == self._crc and b"\n" not in found[self._size :]:
+            return True
+        if found != self._other:
+            self.displaced.append(set_aside(found, self.path, ".other-{}"))
+            self._other = found
+        return False
+
+    def _append(self, record: dict[str, Any], *, sync: bool = True) -> None:
+        line = sealed(record)
+        if not self._claim():
             self.rewrite()
         with open(self.path, "r+b", buffering=0, opener=private) as file:
             try:
@@ -107,12 +147,15 @@ class Save:
                 rest = memoryview(line)
                 while rest:
                     rest = rest[file.write(rest) :]
-                os.fsync(file.fileno())
-            except OSError:
+                if sync:
+                    os.fsync(file.fileno())
+            except OSError as error:
+                error.filename = os.fspath(self.path)
                 with suppress(OSError):
                     file.truncate(self._size)
                 raise
-        self._size += len(line)
+            self._stamp = _stamp(os.fstat(file.fileno()))
+        self._size, self._crc = self._size + len(line), crc32(line, self._crc)
         self._apply(record)
 
     def _apply(self, record: dict[str, Any], line: int = 0) -> None:
@@ -125,9 +168,14 @@ class Save:
             self.holds_undone |= missing < 0
             self.turns[keep:] = added
             self.finished = False
+            # Until someone has a name there is no page, so the latest sitting has every turn.
+            most = len(self.turns) if any(turn.character for turn in self.turns) else 0
             for session, sitting in self.sittings.items():
-                if sitting.first > len(self.turns):
-                    self.sittings[session] = replace(sitting, first=len(self.turns))
+                if sitting.first > most:
+                    self.sittings[session] = replace(sitting, first=most)
+        elif kind == "page":
+            session = record["session"]
+            self.sittings[session] = replace(self.sittings[session], reached=record["reached"])
         elif kind == "sitting":
             self.sittings[record["session"]] = Sitting(**record)
         elif kind == "close":
@@ -145,6 +193,10 @@ def glance(path: Path) -> tuple[Header, Summary]:
     if last.pop("type", None) == "close":
         return header, Summary(**last)
     return header, Save.read(path).summary()
+
+
+def _stamp(found: os.stat_result) -> tuple[int, ...]:
+    return found.st_ino, found.st_size, found.st_mtime_ns
 
 
 def _header(path: Path, line: bytes) -> Header:

@@ -42,5 +42,6 @@ class Seen:
 
     def _write(self, what: str, framing: str) -> None:
         with open(self._path, "ab", opener=private) as file:
-            file.write(json.dumps([what, framing, self._story]).encode() + b"\n")
+            # The line end comes first, so that a line torn by a full disk spoils no other.
+            file.write(b"\n" + json.dumps([what, framing, self._story]).encode())
         self._take(what, framing, self._story)

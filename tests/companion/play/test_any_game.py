@@ -10,7 +10,7 @@ from evensong_companion.play.loop import Session
 from evensong_journals.saves.save import Save
 from evensong_prompts.games import GAMES
 from tests.engine.end.cards import assert_every_card_is_in_one_place
-from tests.scripted import page, play, resume, save_path, until
+from tests.scripted import legal_answer, page, play, resume, save_path, until
 
 ASIDES = ["/undo", "/undo 3", "/another", "/x", "/veil", "/mine A bridge", "/why", "/odds"]
 ASIDES += ["/sheet", "/repeat", "/note Later", "/spark", "/ask Rain?", "/pronouns they", "wrong"]
@@ -24,21 +24,6 @@ def assert_her_sheet_is_legal(teller):
 
 
 INVARIANTS = {"night": assert_her_sheet_is_legal, "end": assert_every_card_is_in_one_place}
-
-
-def legal_answer(question, random):
-    ids = [option.id for option in question.options]
-    match question.kind:
-        case "choice":
-            return str(random.randint(1, len(ids)))
-        case "picks":
-            picked = random.sample(range(len(ids)), random.randint(question.min, question.max))
-            return " ".join(str(number + 1) for number in picked)
-        case "number":
-            return str(random.randint(question.min, question.max))
-        case "dice":
-            return " ".join(str(random.randint(1, die.sides)) for die in question.dice)
-    return random.choice(["", f"Words {random.random()}"])
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from tests.scripted import page, page_paths, play, resume, until
+from tests.companion.play.mishaps import Mishaps
+from tests.scripted import page, page_paths, play, resume, save_path, until
 
 WRITTEN = [until("night.prologue"), "The hearth is cold"]
 
@@ -123,6 +124,42 @@ def test_a_page_left_behind_catches_up_after_the_players_edit_in_the_next_sessio
     MEND(None)
     resume()
     assert page().count("She runs") == page().count("The hearth is warm") == 1
+
+
+def test_a_page_left_behind_and_then_re_encoded_hands_on_what_it_lacks(home):
+    folder, away = home / "journals", home / "away"
+    play("night", *WRITTEN, lambda _: folder.rename(away) and (), "", "She runs")
+    away.rename(folder)
+    editing(lambda text: text.decode().encode("utf-16"))(None)
+    resume()
+    assert "She runs" in page_paths()[1].read_text("utf-8")
+
+
+@pytest.mark.parametrize("taker", [lambda: resume("", "She runs"), lambda: play("night", "")])
+def test_restore_is_not_misled_by_a_later_page_that_could_take_the_name(evensong, taker):
+    story = play("night", *WRITTEN).story
+    page_paths()[0].unlink()
+    taker()
+    evensong("restore", story)
+    assert page().count("The hearth is cold") == 1
+
+
+def test_a_note_made_before_the_name_survives_undoing_the_name_in_a_later_session():
+    play("night", "/note Early", "")
+    resume("/undo", "")
+    assert page().count("Early") == 1
+
+
+def test_a_later_sessions_recap_does_not_keep_undone_words():
+    play("night", "own", "", "Avis", "A quiddity", until("night.humour"))
+    resume("")
+    resume("/undo 99")
+    assert "quiddity" not in save_path().read_text("utf-8")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_mixture_of_crashes_edits_and_second_thoughts_loses_or_leaks_a_word(seed):
+    Mishaps(seed).run()
 
 
 def test_a_journal_folder_that_is_gone_for_good_does_not_stop_the_next_session(home):

@@ -1,6 +1,9 @@
 """Saves that are torn, damaged, newer, or made under other rules."""
 
+import errno
 import json
+import os
+import shutil
 
 import pytest
 
@@ -23,10 +26,13 @@ def test_a_save_cut_at_any_byte_of_its_last_turn_opens_at_the_turn_before():
     path = save_path()
     path.write_bytes(before)
     turns = Save.read(path).turns
+    saved = after.index(b"\n", len(before))
     for length in range(len(before), len(after)):
         path.write_bytes(after[:length])
         save = Save.read(path)
-        assert (save.turns, save.damaged) == (turns, [])
+        assert (save.turns[: len(turns)], save.damaged) == (turns, [])
+        assert len(save.turns) == len(turns) + (length > saved)
+    path.write_bytes(after[:saved])
     assert resume("Again").questions[0].id == "night.telling"
     assert Save.read(path).turns[-1].answers == [{"ask": "night.telling", "value": "Again"}]
 
@@ -75,6 +81,51 @@ def test_damage_in_the_open_scene_goes_on_from_the_last_good_answer():
     assert script.questions[1].id == "night.telling"
     assert script.finished
     assert "She runs" in page()
+
+
+def test_a_save_that_has_lost_every_sitting_is_mended():
+    play("night", *WRITTEN)
+    lines = save_path().read_bytes().splitlines(keepends=True)
+    save_path().write_bytes(b"".join(line for line in lines if b'"session"' not in line))
+    assert resume("yes", until()).finished
+
+
+def test_a_save_deleted_during_play_is_written_again_whole():
+    play("night", *WRITTEN, lambda _: shutil.rmtree(save_path().parent), "", "She runs")
+    assert resume("/undo 4").question.id == "night.heroine"
+
+
+@pytest.mark.parametrize("change", [lambda raw: raw[:-300], lambda raw: raw * 2, bytes.upper])
+def test_a_file_put_in_the_saves_place_during_play_is_set_aside(change):
+    others = []
+
+    def swap(_):
+        others.append(change(save_path().read_bytes()))
+        save_path().write_bytes(others[0])
+
+    script = play("night", *WRITTEN, swap, "", "She runs")
+    (aside,) = save_path().parent.glob("*.other-*")
+    assert str(aside) in script.texts("save.displaced")[0]
+    assert [aside.read_bytes()] == others
+    assert resume().question == script.question
+
+
+def test_strays_among_the_saves_hide_no_story(evensong, home):
+    play("night", *WRITTEN)
+    (home / "saves/folder.jsonl").mkdir()
+    (home / "saves/._from-a-mac.jsonl").write_bytes(b"\0\5")
+    assert evensong("resume").stderr == ""
+
+
+def test_words_that_a_full_disk_refused_are_all_kept(monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def fill(_):
+        monkeypatch.setattr(os, "fsync", full)
+
+    script = play("night", *WRITTEN, "", fill, "She runs", "", "/mine A gate", "/note Hm")
+    assert script.texts("play.draft_unsaved")[0].endswith("She runs\n\nA gate\n\nHm")
 
 
 def test_a_newer_save_is_refused_and_untouched(evensong):
