@@ -20,7 +20,7 @@ RATE = 22050
 """Samples a second. All sound here is one channel of 16 bits."""
 
 _SIGNED16 = miniaudio.SampleFormat.SIGNED16
-_PERIOD_MS, _PERIODS = 10, 3
+_PERIOD_MS, _PERIODS = 10, 4
 """What the device holds is what is still heard after a hush."""
 _TAIL = 0.12
 """Seconds allowed for the last sample to pass through the device and the sound server."""
