@@ -41,7 +41,7 @@ class SpeechProcess:
         self.voice = voice
         self.patience = 20.0 if model else 4.0
         """Seconds of silence after which it is taken to have hung. Starting may take longer."""
-        self.opening_length = 32 if model else 100
+        self.opening_length = 24 if model else 100
         """How many characters it can turn into sound before a listener notices the wait."""
         self._folder = ""
         try:
