@@ -118,7 +118,9 @@ class HandsFree:
     def dictate(self, *phrases):
         """Dictate a passage, and keep it. Returns what was read back."""
         self.microphone.say(*phrases, "I'm done.")
-        assert self.listening() and self.messages[-1]["id"] == "listening.review.ask", self.messages
+        while self.listening() and self.messages[-1]["id"] == "listening.confirm_command":
+            self.microphone.say("yes")
+        assert self.messages[-1]["id"] == "listening.review.ask", self.messages[-8:]
         read_back = self.said("listening.read_back")[-1]["text"]
         self.answer("keep it", heard="keep it")
         return read_back

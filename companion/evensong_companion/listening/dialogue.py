@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 PAUSES = {"choice": 0.8, "number": 0.8, "text": 1.2, "picks": 1.8, "dice": 1.8}
 """The seconds of quiet that end each kind of answer. People count dice and picks out slowly."""
 STOP = "/stop listening"
-PLAINLY_COMMANDS = ("", "/repeat", "/undo", "/help", "/pause", STOP)
+PLAINLY_COMMANDS = ("", "/repeat", "/undo", "/help", "/pause", DONE, STOP)
 """Where prose is wanted, any other command is confirmed: "Why?" may begin a passage."""
 LIKELY = 0.25
 
@@ -184,12 +184,13 @@ class Dialogue:
             untold = matcher.match([(news.text, 1)])
             if match and not (untold and untold.line == match.line):
                 match = replace(match, sure=False)
+            # "Down" sounds too like "done" to be dropped from a passage unasked.
+            if match and match.line == DONE and before_ending(news.guesses[0][0], endings) is None:
+                match = replace(match, sure=False)
             if (rest := before_ending(news.text, endings)) is not None:
                 passage.add(rest)
                 return True
-            if match and match.line == DONE and match.share > LIKELY:
-                return True
-            if match and match.share > LIKELY and (match.line == STOP or not passage.text):
+            if match and match.share > LIKELY and (match.line in (DONE, STOP) or not passage.text):
                 commands.append((match, news.text))
                 return True
             passage.add(news.text)
@@ -206,14 +207,13 @@ class Dialogue:
                 if not passage.text or (typed.startswith("/") and not typed.startswith("//")):
                     return typed, True
             elif commands:
-                (match, said), *_ = commands
-                if match.sure and match.line in PLAINLY_COMMANDS:
-                    self._show(matcher.named(match.line))
-                    return match.line, False
-                if settled := self._confirm(match, matcher, "listening.confirm_command"):
-                    return ("", False) if settled[0] == DONE else settled
-                passage.add(said)
-                if question.passage:
+                match, said = commands[0]
+                settled = self._command(match, matcher)
+                if settled and settled[0] != DONE:
+                    return settled
+                if not settled:
+                    passage.add(said)
+                if not settled and question.passage:
                     self._say("listening.go_on")
                     continue
             self._gather(typed_first, self._race.draft if by_key or typed is None else typed)
@@ -221,6 +221,13 @@ class Dialogue:
                 return (self._kept(), True) if typed is not None and self._is_program() else None
             skipped = typed is None or (self._console.hands_free and not is_dictate(typed))
             return "" if skipped else "/dictate", True
+
+    def _command(self, match: Match, matcher: Matcher) -> tuple[str, bool] | None:
+        """None if what sounded like a command was meant as prose."""
+        if not (match.sure and match.line in PLAINLY_COMMANDS):
+            return self._confirm(match, matcher, "listening.confirm_command")
+        self._show(matcher.named(match.line))
+        return match.line, False
 
     def _gather(self, typed_first: str, typed: str) -> None:
         """Join what was typed to what was said, in the order that they came."""

@@ -150,6 +150,8 @@ def test_a_line_from_a_program_answers_the_game_and_not_the_confirmation(sit):
         (["/quit is what she wrote. Done.", "Keep it."], "//quit is what she wrote."),
         (["Why?", "No.", "Old friend. Done.", "Keep it."], "Why? Old friend."),
         (["Why?", "Yes."], "/why"),
+        (["She fell.", "Down.", "No.", "Done.", "Keep it."], "She fell. Down."),
+        (["She fell.", "Down.", "Yes.", "Keep it."], "She fell."),
         (["Undo."], "/undo"),
         (["Go on."], ""),
         (["Done."], ""),
