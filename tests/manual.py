@@ -35,7 +35,11 @@ def rules(game):
 
 def commands(_):
     def options(command, context, leave_out=()):
-        records = (param.get_help_record(context) for param in command.params)
+        records = (
+            param.get_help_record(context)
+            for param in command.params
+            if isinstance(param, click.Option)
+        )
         return [
             (f"`{name}`", text) for name, text in filter(None, records) if name not in leave_out
         ]
@@ -47,7 +51,10 @@ def commands(_):
         command = evensong.get_command(root, name)
         context = click.Context(command, root, name)
         usage = " ".join(command.collect_usage_pieces(context)).removeprefix("[OPTIONS]")
-        parts += [f"### evensong {name}{usage}", command.help]
+        parts += [
+            f"### evensong {name}{usage}",
+            re.sub("\b\n(.*)", r"```text\n\1\n```", command.help, flags=re.DOTALL),
+        ]
         if own := options(command, context, [name.strip("`") for name, _ in shared]):
             parts.append(table(("Option", "Does"), own))
     return "\n\n".join(parts)
