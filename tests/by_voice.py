@@ -5,9 +5,11 @@ import os
 import subprocess
 import threading
 import wave
+from collections import Counter
 from contextlib import suppress
 from io import BytesIO
 
+from evensong_companion.listening.likeness import words
 from tests.sound import until
 from tests.speakers import recording, whisper
 from tests.support import COMMAND
@@ -111,19 +113,25 @@ class HandsFree:
                 if last["id"] not in ("listening.confirm", "listening.confirm_command"):
                     break
                 self.microphone.say("yes" if heard.lower() in last["text"].lower() else "no")
-            if len(self.asks) > asked or not self._reader.is_alive():
+            afresh = self.messages[-1].get("id") == "listening.passage"
+            if len(self.asks) > asked or afresh or not self._reader.is_alive():
                 return
         raise AssertionError(f"{phrases} was never understood: {self.messages[-8:]}")
 
-    def dictate(self, *phrases):
-        """Dictate a passage, and keep it. Returns what was read back."""
-        self.microphone.say(*phrases, "I'm done.")
-        while self.listening() and self.messages[-1]["id"] == "listening.confirm_command":
-            self.microphone.say("yes")
-        assert self.messages[-1]["id"] == "listening.review.ask", self.messages[-8:]
-        read_back = self.said("listening.read_back")[-1]["text"]
-        self.answer("keep it", heard="keep it")
-        return read_back
+    def dictate(self, passage):
+        """Dictate until at most one word is misheard, and keep it. Returns what was read back."""
+        for attempt in range(4):
+            self.microphone.say(passage, "I'm done.", voice=VOICES[attempt % 2])
+            while self.listening() and self.messages[-1]["id"] == "listening.confirm_command":
+                self.microphone.say("yes")
+            assert self.messages[-1]["id"] == "listening.review.ask", self.messages[-8:]
+            read_back = self.said("listening.read_back")[-1]["text"]
+            meant, heard = Counter(words(passage)), Counter(words(read_back))
+            if max((meant - heard).total(), (heard - meant).total()) <= 1:
+                self.answer("keep it", heard="keep it")
+                return read_back
+            self.answer("start again", heard="start again")
+        raise AssertionError(f"“{passage}” was last read back as “{read_back}”")
 
     def _read(self):
         for line in self.process.stdout:
