@@ -1,25 +1,48 @@
 """Killing real games at random moments: `python -m tests.crashes 1000`."""
 
 import json
+import multiprocessing
+import os
 import re
-import subprocess
 import sys
 import tempfile
-import threading
+import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from random import Random
 
+from evensong_companion import cli
 from evensong_journals.index import consult
 from evensong_journals.index.listing import Filters
 from evensong_journals.index.query import parse
 from evensong_journals.index.searching import search
 from evensong_journals.saves.save import Save
-from tests.support import COMMAND, Evensong
+from tests.support import Evensong
 
 WORD = re.compile(r"\bword\d+x\b")
+
+
+# Each game is a process of its own, forked with its imports done, since nothing is written then.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        "tests.support",
+        "evensong_journals.index.searching",
+        "evensong_companion.cli.play",
+        "evensong_prompts.end.teller",
+        "evensong_prompts.night.teller",
+    ]
+)
+
+
+def run_evensong(home, arguments, pipe):
+    os.environ["EVENSONG_HOME"] = os.fspath(home)
+    sys.argv[1:] = ["--json", *arguments]
+    sys.stdin = os.fdopen(os.dup(pipe.fileno()))
+    sys.stdout = sys.stderr = os.fdopen(os.dup(pipe.fileno()), "w")
+    cli.main()
 
 
 class Trial:
@@ -35,51 +58,50 @@ class Trial:
         self.written = self.kills = 0
         self.unsure = None
         self.finished = False
+        self.took = {"opening": 0, "answering": 0}
+        """Kills are timed by these, so that they land in the work however busy the machine is."""
 
     def play_until_killed(self):
-        environment = self.evensong.environment()
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        with subprocess.Popen(
-            [*COMMAND, "--json", *self.command], env=environment, **pipes
-        ) as game:
-            killer = threading.Timer(self.random.uniform(0, 0.03), game.kill)
-            if self.command == ["resume"] and self.random.random() < 0.15:
-                killer = threading.Timer(self.random.uniform(0.1, 0.25), game.kill)
-                killer.start()  # While it starts up, and catches its pages up.
-            with suppress(BrokenPipeError):
-                self._answer(game, killer)
-            killer.cancel()
-            game.wait()
-            with suppress(BrokenPipeError):
-                game.stdin.close()
-            errors = game.stderr.read()
+        ours, theirs = FORKS.Pipe()
+        game = FORKS.Process(target=run_evensong, args=(self.evensong.home, self.command, theirs))
+        game.start()
+        theirs.close()
+        with ours, open(ours.fileno(), "rb", closefd=False) as output, suppress(ConnectionError):
+            self._answer(game, output, lambda line: os.write(ours.fileno(), line.encode() + b"\n"))
+        game.join()
         self.command = ["resume"]
-        if game.returncode == -9:
-            self.kills += 1
-        elif b"no unfinished story" in errors:
-            self.finished = True
-        else:
-            assert (game.returncode, errors) == (0, b"")
+        self.kills += game.exitcode == -9
+        assert game.exitcode in (0, -9) or self.finished
 
-    def _answer(self, game, killer):
-        first = True
-        for line in game.stdout:
+    def _answer(self, game, output, send):
+        def kill_during(work):
+            time.sleep(self.random.uniform(0, 1.2) * self.took[work])
+            game.kill()
+
+        work, began, answers = "opening", time.monotonic(), self.random.randrange(8)
+        if self.command == ["resume"] and not answers:
+            kill_during(work)
+        for line in output:
+            if b"no unfinished story" in line:
+                self.finished = True
+                return
             message = json.loads(line) if line.endswith(b"\n") else {"type": "torn"}
             assert message["type"] != "error", message
             if message["type"] not in ("ask", "end"):
                 continue
-            if first:
+            if answers > 0:
+                self.took[work] = time.monotonic() - began
+            if work == "opening":
                 self.check()
-                if killer.ident is None:
-                    killer.start()
             elif self.unsure:
                 self._acknowledge()
-            first = False
             if message["type"] == "end":
                 self.finished = message["finished"]
                 return
-            game.stdin.write(self._next_line(message).encode() + b"\n")
-            game.stdin.flush()
+            work, began, answers = "answering", time.monotonic(), answers - 1
+            send(self._next_line(message))
+            if answers <= 0:
+                kill_during(work)
 
     def _next_line(self, ask):
         luck, named = self.random.random(), len(self.standing) > 1
@@ -130,8 +152,8 @@ class Trial:
 
 
 def kill_and_resume(folder, kills, seed=0):
-    """Returns how many stories it took."""
-    stories = 0
+    """Returns how many stories it took, and how many lines were sent."""
+    stories = sent = 0
     while kills > 0:
         stories += 1
         game = ("end", "night")[stories % 2]
@@ -142,16 +164,18 @@ def kill_and_resume(folder, kills, seed=0):
         if not trial.finished:
             trial.evensong.messages("resume")
         trial.check()
-    return stories
+        sent += trial.written
+    return Counter(stories=stories, sent=sent)
 
 
 def main(kills, lanes=4):
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(lanes) as pool:
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(lanes) as pool:
         shares = [
-            (Path(scratch, str(n)), len(range(n, kills, lanes)), n * kills) for n in range(lanes)
+            pool.submit(kill_and_resume, Path(scratch, str(n)), len(range(n, kills, lanes)), n * 99)
+            for n in range(lanes)
         ]
-        stories = sum(pool.map(lambda share: kill_and_resume(*share), shares))
-    print(f"{kills} kills over {stories} stories: nothing lost")
+        done = sum((share.result() for share in shares), Counter())
+    print(f"{kills} kills in {done['sent']} lines over {done['stories']} stories: nothing lost")
 
 
 if __name__ == "__main__":

@@ -85,5 +85,9 @@ def understood(name: str, value: object) -> Any:
 
 
 def expanded(folder: str) -> Path:
+    try:
+        os.fsencode(folder)
+    except UnicodeEncodeError:  # This locale cannot spell it, so its name on disk is UTF-8.
+        folder = os.fsdecode(folder.encode())
     # Path.expanduser raises for a name that is no user's; this leaves it as it is.
     return Path(os.path.expanduser(os.path.expandvars(folder)))  # noqa: PTH111

@@ -15,7 +15,9 @@ from tests.terminal import Terminal
 
 
 def test_no_acknowledged_answer_is_lost_or_doubled_by_sigkill(tmp_path):
-    assert kill_and_resume(tmp_path, 32) >= 2
+    done = kill_and_resume(tmp_path, 32)
+    assert done["stories"] >= 2
+    assert done["sent"] > 64
 
 
 def page(evensong):

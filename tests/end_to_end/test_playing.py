@@ -101,6 +101,13 @@ def test_leaving_abruptly_keeps_the_story_and_frees_its_lock(evensong, leave):
     assert evensong.messages("resume", typed=DEFAULTS)[-1]["finished"]
 
 
+def test_a_page_and_folder_named_in_one_locale_are_found_in_another(evensong, tmp_path):
+    evensong("config", "journal_dir", tmp_path / "日記")
+    evensong("play", "night", typed=["own", "", "月", "To go"])
+    hostile = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "1 step taken back" in evensong("resume", typed=["/undo", "To stay"], **hostile).stdout
+
+
 def test_any_bytes_in_any_locale_are_kept_as_text(evensong):
     typed = "own\n\nÆlfgifu 月 🌙\nbad ".encode() + b"\xff\xfe bytes\n" + b"\n" * 6
     hostile = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

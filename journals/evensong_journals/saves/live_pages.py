@@ -159,7 +159,7 @@ class LivePages:
             return b""
         try:
             found = (self.folder / sitting.file).read_bytes()
-        except FileNotFoundError:
+        except (FileNotFoundError, UnicodeEncodeError):  # Or named in another locale.
             return self._look_elsewhere(sitting)
         if session in self._left:
             ours = found == self._left[session]

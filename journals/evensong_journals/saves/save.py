@@ -60,8 +60,8 @@ class Save:
                 save.damaged.append(number)
         if not any(turn.checkpoint for turn in save.turns):
             raise Refusal("save.unreadable", path=path)
-        if not save.sittings:
-            save.sittings[1] = Sitting(1, save.header.started, 0)
+        if not save.sittings or any(s.first > len(save.turns) for s in save.sittings.values()):
+            save.sittings.setdefault(1, Sitting(1, save.header.started, 0))
             save.damaged.append(len(lines))
         return save
 

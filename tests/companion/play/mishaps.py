@@ -33,6 +33,10 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def scenes(turns):
+    return {n["text"] for turn in turns for n in turn.lines if n["id"].endswith(".scene")}
+
+
 class Mishaps:
     def __init__(self, seed):
         self.game, self.seed, self.random = ("night", "end")[seed % 2], seed, Random(seed)
@@ -48,7 +52,7 @@ class Mishaps:
         self.undone, self.removed, self.secrets = set(), set(), set()
         self.theirs = {}
         """What the player last saved in each page that they edited."""
-        self.scenes, self.dropped = [], set()
+        self.dropped = set()
 
     def run(self, sessions=8):
         with ExitStack() as patches:
@@ -115,7 +119,6 @@ class Mishaps:
     # The player.
 
     def _steps(self, script):
-        heard = 0
         for _ in range(self.random.randrange(3, 30)):
             fuse, self.fuse, self.crashed = self.fuse, None, False
             if self.random.random() < self.meddling:
@@ -124,17 +127,13 @@ class Mishaps:
                 consult(self.home.journals, self.home.index, lambda _: None)
             typed, word = self._next_line(script.question)
             self.fuse, errors = fuse, len(script.errors)
-            self.scenes += [line.text for line in script.lines[heard:] if line.id == "night.scene"]
-            heard = len(script.lines)
+            before = scenes(Save.read(save_path()).turns) if typed == "/x" else set()
             yield typed
             turns = self._catch_up_model()
             if len(script.errors) == errors:
                 if word:
                     self.standing[word] = len(turns) - 1
-                if typed == "/x":
-                    self.dropped.update(
-                        set(self.scenes[-1:]) - set(script.texts("night.scene")[-1:])
-                    )
+                self.dropped |= before - scenes(turns)
             self._check_open(script, turns)
 
     def _next_line(self, question):
@@ -156,7 +155,7 @@ class Mishaps:
         return "", None
 
     def _meddle(self):
-        pages = sorted(self.folder.rglob("*.md"), key=lambda path: path.stat().st_mtime_ns)
+        pages = sorted(self.folder.rglob("*.md"), key=lambda path: path.name)
         act = self.random.choice(["add", "top", "cut", "crlf", "utf-16", "move", "delete", "", "!"])
         if act == "!" or not pages:
             self.read_only = not self.read_only
@@ -165,7 +164,7 @@ class Mishaps:
             if not self._plug_in():
                 self.folder = self.folder.rename(self.folder.with_name("unplugged"))
             return
-        path = self.random.choice([pages[-1], pages[-1], self.random.choice(sorted(pages))])
+        path = self.random.choice([self._latest(pages)] * 2 + [self.random.choice(pages)])
         name, raw = path.relative_to(self.folder), path.read_bytes()
         text = decode(raw, path)
         if act in ("move", "delete"):
@@ -189,6 +188,10 @@ class Mishaps:
         self.theirs.pop(name, None)
         if act != "cut" and new != raw:  # After a crash, a page cut short looks like our own.
             self.theirs[name] = new
+
+    def _latest(self, pages):
+        files = [sitting.file for sitting in Save.read(save_path()).sittings.values()]
+        return max(pages, key=lambda path: files.index(path.name) if path.name in files else -1)
 
     def _plug_in(self):
         away, self.folder = self.folder, self.home.journals
@@ -224,15 +227,17 @@ class Mishaps:
             assert set(wanted - found) <= self.removed, "a passage is missing"
 
         edited = any(sitting.theirs for sitting in save.sittings.values())
+        gone = self.dropped - scenes(save.turns)
         framings = set(re.findall(r"mine\d+x", repr(save.turns)))
         for path, raw in files.items():
             text = pages.get(path) or raw.decode(errors="replace")
             assert path.suffix != ".tmp"
-            if path.suffix != ".draft":
-                assert not self.undone & set(re.findall(r"word\d+x", text)), path
-                assert path == save.path or not re.search(r"secret\d+x", text), path
+            if path.suffix == ".draft":  # Words that were never sent.
+                continue
+            assert not self.undone & set(re.findall(r"word\d+x", text)), path
+            assert path == save.path or not re.search(r"secret\d+x", text), path
             assert edited or set(re.findall(r"mine\d+x", text)) <= framings, path
-            assert edited or not any(scene in text for scene in self.dropped), path
+            assert edited or not any(scene in text for scene in gone), path
 
         drafter = live_pages(self.home, save).drafter
         for sitting in save.sittings.values():

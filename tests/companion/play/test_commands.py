@@ -39,7 +39,10 @@ def test_spending_differently_after_undo_never_rerolls_the_gm():
 
 def test_why_gives_the_faces_and_marks_the_ruling():
     script = play("night", until("roll"), "1 1 6 2 2", "5 1 1", "/why", "/why n10", dice="own")
-    assert "6, 2, 2. Desire 1. Promise 1. Against her 5, 1, 1." in script.texts("play.why")[0]
+    assert (
+        "6, 2, 2. Desire showed 1. Promise showed 1. The dice against her showed 5, 1, 1."
+        in script.texts("play.why")[0]
+    )
     assert script.texts("play.rule")[-1].startswith("Failing when forsworn. Our ruling:")
 
 

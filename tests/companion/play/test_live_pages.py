@@ -157,7 +157,7 @@ def test_a_later_sessions_recap_does_not_keep_undone_words():
     assert "quiddity" not in save_path().read_text("utf-8")
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(10))
 def test_no_mixture_of_crashes_edits_and_second_thoughts_loses_or_leaks_a_word(seed):
     Mishaps(seed).run()
 

@@ -90,6 +90,14 @@ def test_a_save_that_has_lost_every_sitting_is_mended():
     assert resume("yes", until()).finished
 
 
+def test_a_save_that_has_lost_its_last_turns_but_not_their_sitting_is_mended():
+    play("night", *WRITTEN)
+    resume()
+    lines = save_path().read_bytes().splitlines(keepends=True)
+    save_path().write_bytes(b"".join(line for line in lines if b"hearth" not in line))
+    assert resume("yes", until()).said("save.mended")
+
+
 def test_a_save_deleted_during_play_is_written_again_whole():
     play("night", *WRITTEN, lambda _: shutil.rmtree(save_path().parent), "", "She runs")
     assert resume("/undo 4").question.id == "night.heroine"
@@ -155,6 +163,11 @@ def test_undone_words_leave_the_save_the_page_and_the_index(evensong, home):
     play("night", until("night.prologue"), "A quiddity", search, "/undo", "Another thing")
     for path in home.rglob("*"):
         assert path.is_dir() or b"quiddit" not in path.read_bytes(), path
+
+
+def test_a_framing_past_the_limit_is_kept_too(home):
+    play("night", until("night.humour"), "/mine", "a" * 100_001)
+    assert [len(path.read_text()) for path in home.glob("saves/*.txt")] == [100_001]
 
 
 def test_an_answer_past_the_limit_is_refused_and_kept_in_a_file(home):
