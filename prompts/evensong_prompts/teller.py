@@ -232,7 +232,9 @@ class Teller(ABC):
         seeded = [self.chance.face(die.role, die.sides) for die in roll.dice]
         if self.options["dice"] != "own" or not roll.dice:
             return seeded
-        text = self.say("play.roll", dice=self._named(roll.dice), count=len(roll.dice))
+        yield from self.teach("play.teach_roll")
+        key = "play.roll" if len(set(roll.dice)) == 1 else "play.roll_in_order"
+        text = self.say(key, dice=self._named(roll.dice), count=len(roll.dice))
         question = Question("roll", "dice", text, None, dice=roll.dice)
         faces = yield from self.ask(replace(question, hint=self.say("play.roll_hint")))
         return faces or seeded

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Mapping
 from importlib import import_module
 
 import click
@@ -47,6 +48,21 @@ class Commands(click.Group):
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        typed = args[0]
+        if typed not in COMMANDS and not typed.startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            from evensong_prompts.games import GAMES
+
+            meant = {name: name for name in COMMANDS} | {game: f"play {game}" for game in GAMES}
+            meant |= {"help": "--help"}
+            for near in get_close_matches(typed.lower(), meant, 1):
+                ctx.fail(say("cli.no_command", typed=typed, near=meant[near]))
+        return super().resolve_command(ctx, args)
+
 
 @click.group(
     cls=Commands,
@@ -65,11 +81,18 @@ def evensong(context: click.Context) -> None:
         if console.mode != "json" and at_terminal() and not console.home.config.exists():
             # Nothing is known of this player yet, so the question is both spoken and plain.
             console.show_in("plain")
-            if not ask_how_to_play(console):
+            if not ask_how_to_play(console, _way_flagged(context.meta)):
                 return
             console.hush()
             arrange(console)
         front_door(console)
+
+
+def _way_flagged(flags: Mapping[str, bool]) -> str:
+    """Enter must not turn the voice on for someone who has just asked to be without it."""
+    if flags.get("plain") and not flags.get("voice"):
+        return "reader"
+    return "spoken" if flags.get("voice", True) else "silent"
 
 
 def main() -> None:

@@ -17,6 +17,8 @@ def create(table: Table, _: Event) -> Telling[None]:
     yield table.line("night.content_note")
     if table.two_play:
         yield table.line("night.gm.roles")
+    if table.options["dice"] == "own":
+        yield table.line("night.own_dice")
 
     heroines = table.book.entries("night.heroines")
     first, *others = (heroines[id] for id in table.chance.order("heroine", list(heroines)))
@@ -48,7 +50,9 @@ def prologue(table: Table, _: Event) -> Telling[None]:
         yield from table.set_scene(table.narrate("night.home", table.fill(home)))
     yield table.narrate("night.sets_out", table.say("night.sets_out", **table.quotes))
     yield table.sheet_block()
-    yield table.line("night.pools", pools=describe_pools(table))
+    yield table.line(
+        "night.pools_ready_made" if home else "night.pools", pools=describe_pools(table)
+    )
     yield from table.teach("night.teach.commands")
     question = table.say("night.ask_leaving" if home else "night.ask_home")
     yield from table.player_tells("night.prologue", question, asked=True)

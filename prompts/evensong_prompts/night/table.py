@@ -1,5 +1,8 @@
 """What lies on the table in a scene of The Night, and who speaks at it."""
 
+from dataclasses import replace
+from typing import Any
+
 from evensong_engine.night.heroine import Heroine, Night
 from evensong_engine.steps import Facts
 from evensong_prompts.book import Entry, built_in_lines
@@ -51,6 +54,13 @@ class Table(Teller):
     def to_player(self, text: str) -> str:
         """With two at the table, every question says whose turn it is."""
         return self.say("night.to_player", question=text) if self.two_play else text
+
+    def put(self, question: Question) -> Telling[Any]:
+        """The questions that every game shares are given their turn here."""
+        if self.two_play and question.id in ("roll", "pronouns"):
+            whose = "gm" if {die.role for die in question.dice} == {"gm"} else "player"
+            question = replace(question, text=self.say(f"night.to_{whose}", question=question.text))
+        return (yield from super().put(question))
 
     def player_tells(self, id: str, text: str, *, asked: bool = False) -> Telling[str]:
         if not self.two_play:

@@ -97,3 +97,14 @@ def test_resuming_opens_with_a_recap_and_the_open_scene():
     script = resume()
     assert "Act One. Robin" in script.texts("night.recap")[0]
     assert script.texts("night.scene") == scene
+
+
+def test_with_two_players_and_real_dice_each_rolls_their_own():
+    script = play("night", "own", until("roll"), "", gm="human", dice="own")
+    assert all(each.text.startswith(("Player: ", "GM: ")) for each in script.questions)
+    hers, theirs = (each.text for each in script.questions[-2:])
+    assert hers.startswith("Player: Roll the Desire die")
+    assert hers.endswith("in that order?")
+    assert theirs == "GM: Roll 3 dice for the GM. What do they show?"
+    assert "six-sided" in script.texts("night.own_dice")[0]
+    assert len(script.said("play.teach_roll")) == 1
