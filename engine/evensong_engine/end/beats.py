@@ -81,7 +81,8 @@ def _effort(journey: Journey, conflict: Conflict, beat: str) -> Scene[Effort | N
         best = advice.effort(conflict, journey.wizard, list(open_to_him.values())).target
         return Ask(id, "choice", best, {each: {} for each in open_to_him}, facts={"beat": beat})
 
-    return efforts().get((yield from decide(journey, question)))
+    target = yield from decide(journey, question)
+    return efforts().get(target)
 
 
 def _make(journey: Journey, conflict: Conflict, effort: Effort) -> Scene[None]:

@@ -54,6 +54,12 @@ def test_a_die_already_rolled_is_not_resized():
     assert fought(laid(hand="QH"), *answers).conflicts[-1][-1] == (6, 6)
 
 
+def test_an_aspect_stepped_while_he_is_choosing_it_rolls_its_new_die():
+    answers = [("end.beat", "tap"), ("end.aspect", Move("play", "QH")), ("end.reshape", STAFF)]
+    conflict = fought(laid(hand="QH"), *answers, ("end.direction", "up"), ("end.aspect", STAFF))
+    assert conflict.rolls[1] == [("aspect", 8)]
+
+
 def test_a_question_left_with_nothing_to_ask_is_dropped():
     journey = laid(hand="QH")
     limp = journey.wizard.take_aspect("Limp", sides=4)
