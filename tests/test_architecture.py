@@ -1,11 +1,13 @@
 import ast
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from evensong_prompts.book import BUILT_IN, built_in_lines
+from evensong_prompts.games import GAMES
 
 ROOT = Path(__file__).parents[1]
 MAY_USE = {
@@ -16,9 +18,10 @@ MAY_USE = {
 }
 
 
+@cache
 def nodes(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        yield from ((path, node) for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    trees = {path: ast.parse(path.read_text("utf-8")) for path in (ROOT / folder).rglob("*.py")}
+    return [(path, node) for path, tree in trees.items() for node in ast.walk(tree)]
 
 
 def imported(folder):
@@ -79,3 +82,44 @@ def test_every_refusal_has_its_wording():
     }
     assert len(keys) > 100
     assert {key for key in keys if key not in built_in_lines(key.partition(".")[0])} == set()
+
+
+def test_every_line_of_wording_is_used():
+    """A key counts as used if the source's strings and f-strings can be put together to make it."""
+    strings, patterns = set(), set()
+    every = [node for folder in MAY_USE for _, node in nodes(folder)]
+    for node in (*every, *ast.walk(ast.parse((ROOT / "run.py").read_text("utf-8")))):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            strings.add(node.value)
+        elif isinstance(node, ast.JoinedStr):
+            parts = (getattr(part, "value", None) for part in node.values)
+            pattern = "".join(re.escape(p) if isinstance(p, str) else "(.+)" for p in parts)
+            if re.search("[a-z]", pattern):
+                patterns.add(re.compile(pattern))
+
+    @cache
+    def can_be_made(key):
+        stem, _, last = key.rpartition(".")
+        if key in strings or re.fullmatch(r"\d+|[A-Z]", key):  # a month, a rank or a suit
+            return True
+        if "." in stem and last in strings and can_be_made(stem):
+            return True
+        fitting = filter(None, (pattern.fullmatch(key) for pattern in patterns))
+        return any(all(map(can_be_made, found.groups())) for found in fitting)
+
+    families = [path.stem for path in (BUILT_IN / "lines").glob("*.toml")]
+    keys = [key.removeprefix("setup.") for family in families for key in built_in_lines(family)]
+    found_by_listing = ("night.plain.", "sayings.command.", "config.about.", "voices.about.")
+    assert not can_be_made("end.teach.juggling")
+    assert [key for key in keys if not (key.startswith(found_by_listing) or can_be_made(key))] == []
+
+
+def test_the_loop_and_the_fronts_know_no_game_by_name():
+    named = re.compile(rf"evensong_(engine|prompts)\.({'|'.join(GAMES)})\b|^({'|'.join(GAMES)})\.")
+    found = [
+        f"{path.name}:{node.lineno}"
+        for path, node in nodes("companion")
+        if isinstance(node, ast.ImportFrom | ast.Constant)
+        and named.search(str(getattr(node, "module", None) or getattr(node, "value", "")))
+    ]
+    assert found == []
