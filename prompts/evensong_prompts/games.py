@@ -6,6 +6,11 @@ from evensong_prompts.shapes import Shape
 from evensong_prompts.teller import Teller
 
 GAMES = {"night": "NightTeller", "end": "EndTeller"}
+OWN_OPTIONS = {
+    "night": {"gm": ("companion", "human")},
+    "end": {"length": ("standard", "short", "long")},
+}
+"""The options of `play` that belong to one game, each with its usual value first."""
 
 
 def teller_of(game: str) -> type[Teller]:
