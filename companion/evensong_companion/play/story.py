@@ -115,6 +115,8 @@ class OpenStory:
         return self.run.replay(turns, deals)
 
     def add(self, turn: Turn) -> None:
+        if self.pages.full:
+            self.save.note(Sitting(self.pages.current.session + 1, now(), len(self.save.turns)))
         self.save.add(turn)
         self._note_seen([turn])
 

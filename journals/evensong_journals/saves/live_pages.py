@@ -14,6 +14,7 @@ from pathlib import Path
 from zlib import crc32
 
 from evensong_engine.refusal import Refusal
+from evensong_journals.decoding import LARGEST_FILE, decode
 from evensong_journals.files import make_folder, private
 from evensong_journals.saves.drafting import Drafter, rendered
 from evensong_journals.saves.records import Sitting
@@ -41,6 +42,11 @@ class LivePages:
     @property
     def current(self) -> Sitting:
         return self.save.sittings[max(self.save.sittings)]
+
+    @property
+    def full(self) -> bool:
+        """Whether to go on in a new page, well before this one is too large to be read."""
+        return len(self._left.get(self.current.session, b"")) > LARGEST_FILE // 2
 
     def catch_up(self, *, closing: bool = False) -> None:
         """Write whatever the pages lack. Raises OSError if they cannot be written."""
@@ -225,8 +231,6 @@ class LivePages:
 
     def _reached(self, sitting: Sitting, found: bytes) -> int:
         """How many turns an edited page was given. A crash may have come before the record."""
-        from evensong_journals.decoding import decode
-
         with suppress(Refusal):
             found = decode(found, self.folder / sitting.file).encode()
         fixed = sitting.theirs["turns"] if sitting.theirs else 0

@@ -198,3 +198,10 @@ def test_restore_writes_a_deleted_page_again_exactly(evensong):
     assert first.read_bytes() == original
     assert page().endswith("Mine.\n")
     assert evensong.json("restore", "last") == []
+
+
+def test_play_never_writes_a_page_too_large_to_read():
+    play("night", *WRITTEN, *["/note " + "月" * 99_000] * 40)
+    sizes = [path.stat().st_size for path in page_paths()]
+    assert max(sizes) < 10 * 1024 * 1024 < sum(sizes)
+    assert page().count("月") == 40 * 99_000
