@@ -101,8 +101,10 @@ def standing(narrator: Narrator) -> str:
         if lower < 2
         else (*faces[:-lower], narrator.say("end.beat.lower", number=narrator.number(lower)))
     )
-    key = "end.beat.total" if faces else "end.beat.no_dice"
-    sentences = [narrator.say(key, total=conflict.total, faces=narrator.book.listed(said))]
+    key = "best_two" if len(faces) > 2 else "total" if faces else "no_dice"
+    sentences = [
+        narrator.say(f"end.beat.{key}", total=conflict.total, faces=narrator.book.listed(said))
+    ]
     counts = {"counters": conflict.counters, "ones": conflict.ones}
     if to_come := [
         narrator.say(f"end.beat.{what}", count=count, number=narrator.number(count))

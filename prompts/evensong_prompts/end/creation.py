@@ -17,6 +17,8 @@ PRINTED_PLACES = 6
 def creation(narrator: Narrator) -> Telling[None]:
     yield narrator.line("end.content_note")
     yield from narrator.teach("end.teach.premise")
+    if narrator.options["dice"] == "own":
+        yield narrator.line("end.own_dice")
     yield narrator.part("letter")
     sender = narrator.say("end.letter_from")
     yield Line("end.letter", narrator.say("end.letter"), "speech", sender, "speech")

@@ -114,13 +114,13 @@ class Narrator(Teller):
 
     def trait(self, id: str) -> str:
         """The name of a Stat or an Aspect."""
-        return (
-            self.say(f"end.stat.{id}") if id in self.wizard.stats else self.wizard.aspect(id).name
-        )
+        if id in self.wizard.stats:
+            return self.say(f"end.stat.{id}")
+        return unstopped(self.wizard.aspect(id).name)
 
     def regret(self, id: str) -> str:
         """A Regret's text, ready to go between quotation marks."""
-        return self.wizard.regret(id).text.rstrip(".") or self.wizard.regret(id).text
+        return unstopped(self.wizard.regret(id).text)
 
     def foes(self, cards: Iterable[str]) -> str:
         """Some foes have "and" or "or" in their names, so a list of them has neither."""
@@ -232,6 +232,11 @@ def quotation(passage: str) -> str:
     if text[:1] in '"“' and text[-1:] in '"”' and not set(text[1:-1]) & set('"“”'):
         text = text[1:-1]
     return text if text.endswith("..") else text.removesuffix(".")
+
+
+def unstopped(phrase: str) -> str:
+    """A phrase that was typed as a sentence, ready to go inside another."""
+    return phrase.rstrip(".") or phrase
 
 
 def capitalised(text: str) -> str:

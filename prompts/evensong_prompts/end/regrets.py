@@ -48,7 +48,8 @@ def tempted(narrator: Narrator, regret: str, lord: str, setting: str) -> Telling
     yield narrator.heading(heading)
     yield narrator.frame("end.scene", framing, narrator.framed("scene"))
     if not framing.veiled:
-        yield from introduction(narrator, lord)
+        if not framing.mine:
+            yield from introduction(narrator, lord)
         speeches = [narrator.framed("speech")]
         if taunt := _taunt(narrator, regret, lord):
             speeches.insert(0, taunt)

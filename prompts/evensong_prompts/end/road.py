@@ -58,7 +58,8 @@ def escalation(
 
 
 def drawn_on(narrator: Narrator, card: str) -> Telling[None]:
-    yield narrator.ruled("end.drawn_on", "E10", card=narrator.card(card))
+    line = narrator.ruled("end.drawn_on", "E10", card=narrator.card(card))
+    yield replace(line, facts={"card": card})
 
 
 def which_setting(narrator: Narrator, ask: Ask) -> Telling[Any]:

@@ -47,7 +47,9 @@ def sheet_lines(narrator: Narrator) -> list[str]:
     )
     aspects = [
         narrator.say(
-            "end.sheet.aspect", aspect=each.name, note=aspect_note(narrator, each.id, True)
+            "end.sheet.aspect",
+            aspect=narrator.trait(each.id),
+            note=aspect_note(narrator, each.id, True),
         )
         for each in wizard.aspects
         if each.kind != "regret"
@@ -72,8 +74,8 @@ def trait_option(narrator: Narrator, id: str) -> Option:
 
 
 def regret_option(narrator: Narrator, id: str) -> Option:
-    regret = narrator.wizard.regret(id)
-    return Option(id, regret.text, ", ".join(_marks(narrator, id)), facts={"kind": regret.kind})
+    facts = {"kind": narrator.wizard.regret(id).kind}
+    return Option(id, narrator.regret(id), ", ".join(_marks(narrator, id)), facts=facts)
 
 
 def regret_line(narrator: Narrator, id: str) -> str:

@@ -12,8 +12,9 @@ from evensong_engine.steps import Ask, Event, Facts, Move
 from evensong_prompts.end import conflict, echoes, fallout, red_cards, regrets, ritual, road, views
 from evensong_prompts.end.creation import creation
 from evensong_prompts.end.narrator import Narrator
+from evensong_prompts.end.recap import recap
 from evensong_prompts.end.second_thoughts import private, reword
-from evensong_prompts.end.sheet import how_far, protocol_sheet, sheet_lines
+from evensong_prompts.end.sheet import protocol_sheet, sheet_lines
 from evensong_prompts.lines import Line, Telling
 
 _EVENTS = {
@@ -117,24 +118,7 @@ class EndTeller(Narrator):
         return [*parts, *(self.card(card) for card in journey.hand if card[0] in "QK"), self.name]
 
     def recap(self) -> list[Line]:
-        journey, last_at = self.state, self.memory["last_at"]
-        if journey.stage == "creation":
-            return [self.part("letter"), self.told("end.recap", self.say("end.recap.letter"))]
-        at_the_end = journey.stage in ("ritual", "over")
-        key = "graystead" if at_the_end else "road" if last_at else "setting_out"
-        lines = [
-            self.part("ritual" if at_the_end else "road"),
-            self.told("end.recap", self.say(f"end.recap.{key}", at=last_at)),
-        ]
-        if not journey.ending:
-            distance = "" if at_the_end else how_far(self)
-            standing = self.say("end.recap.standing", grief=self.wizard.grief, distance=distance)
-            lines += [Line("end.standing", standing.strip()), self.line("end.recap.regrets")]
-        if here := self.open_scene:
-            lines.append(self.heading(here.heading))
-            if here.opening and not here.framing.veiled:
-                lines.append(Line("end.recap_scene", here.framing.mine or here.opening, "story"))
-        return lines
+        return list(recap(self))
 
     def sheet_block(self) -> Line:
         text = "\n".join([*sheet_lines(self), self.tally()])

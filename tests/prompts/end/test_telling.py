@@ -289,3 +289,39 @@ def test_a_checkpoint_stays_small_however_much_is_written():
 )
 def test_a_quotation_is_short_and_ends_where_a_sentence_or_word_does(passage, quoted):
     assert quotation(passage) == quoted
+
+
+def recapped(sitting):
+    return " ".join(line.text for line in sitting.teller.recap())
+
+
+def test_the_recap_says_who_he_is_and_what_the_player_last_wrote():
+    answers = {"end.wizard": "idris", "end.closing": "He kept the ticket."}
+    sitting = Sitting().until("end.between", answers)
+    assert "Idris, a widowed card player" in recapped(sitting)
+    assert "“He kept the ticket”" in recapped(sitting)
+    assert "Graystead lies" in recapped(sitting)
+    assert "Graystead lies" not in recapped(sitting.until("end.setting"))
+
+
+def test_a_namesake_of_a_ready_made_wizard_is_not_given_his_past():
+    answers = {"end.wizard": "my-own", "end.name": "Idris", "end.relationship": "Ann"}
+    assert "Idris is the Master Wizard" in recapped(Sitting().until("end.parting", answers))
+
+
+def test_the_recap_of_a_dream_names_its_regret():
+    sitting = Sitting().until("end.answer")
+    assert f"“{sitting.teller.here.blanks['regret']}”" in recapped(sitting)
+
+
+def test_a_dream_that_the_player_frames_describes_nobody_unnamed():
+    sitting = Sitting(dealer=lambda deal: Dealt("", mine="A shadow")).until("end.answer")
+    assert sitting.said("end.speech")
+    assert not sitting.said("end.manner")
+
+
+def test_an_aspect_or_regret_typed_as_a_sentence_leaves_no_stray_stop():
+    answers = {"end.wizard": "my-own", "end.plain": "I bake.", "end.goal": "To finish."}
+    sitting = Sitting().until("end.regret", answers)
+    assert "I bake: d6." in sitting.view("sheet")
+    assert sitting.question.options[0].label == "To finish"
