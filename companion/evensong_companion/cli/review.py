@@ -12,6 +12,7 @@ from evensong_companion.cli.options import command, command_flags, open_console
 from evensong_companion.review import listings
 from evensong_companion.review.desk import Desk, desk_of, filters_of
 from evensong_companion.review.listings import rows_wanted
+from evensong_engine.refusal import Refusal
 from evensong_journals.index import listing
 from evensong_journals.index.listing import Filters
 from evensong_prompts.book import say
@@ -191,6 +192,9 @@ def _print(array: str) -> None:
 def _open(
     story: tuple[str, ...], game: str | None, since: str | None, until: str | None, tag: list[str]
 ) -> tuple[Desk, Filters]:
-    filters = filters_of(game, since, until, tag)
+    try:
+        filters = filters_of(game, since, until, tag)
+    except Refusal as refusal:
+        raise click.UsageError(say(refusal.key, **refusal.facts)) from None
     desk = open_desk()
     return desk, filters._replace(story=desk.story(" ".join(story)).id if story else "")

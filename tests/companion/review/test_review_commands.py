@@ -42,7 +42,7 @@ def test_the_filters_narrow_a_list(evensong):
     assert sessions(evensong, "--game", "END") == [("aldous", 1)]
     assert sessions(evensong, "--tag", "#Secrets") == [("avis", 1)]
     assert sessions(evensong, "--since", "20 March 2026", "--until", "March 2026") == [("avis", 2)]
-    assert "2026-03-04 or 2026-04-03" in evensong("list", "--since", "3/4/2026", status=1).stderr
+    assert "2026-03-04 or 2026-04-03" in evensong("list", "--since", "3/4/2026", status=2).stderr
 
 
 def test_the_later_of_one_days_stories_is_last(evensong, journals):
