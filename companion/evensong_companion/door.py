@@ -17,8 +17,9 @@ _WAYS_TO_PLAY = {
     "silent": {"plain": False, "speech": "off"},
     "reader": {"plain": True, "speech": "off"},
 }
-_DICE = {"dice": ("seeded", "own")}
-_OTHER_WAYS = {
+_Ways = dict[str, tuple[str, ...]]
+_DICE: _Ways = {"dice": ("seeded", "own")}
+_OTHER_WAYS: dict[str, _Ways] = {
     "night": {**_DICE, "gm": ("companion", "human")},
     "end": {**_DICE, "length": ("standard", "short", "long")},
 }

@@ -16,9 +16,9 @@ def create(table: Table, _: Event) -> Telling[None]:
     yield table.line("night.premise", "story")
     yield table.line("night.content_note")
     if table.two_play:
-        yield table.line("night.gm.roles")
+        yield table.line("night.gm.roles", "story")
     if table.options["dice"] == "own":
-        yield table.line("night.own_dice")
+        yield table.line("night.own_dice", "story")
 
     heroines = table.book.entries("night.heroines")
     first, *others = (heroines[id] for id in table.chance.order("heroine", list(heroines)))
