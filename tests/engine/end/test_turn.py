@@ -191,6 +191,12 @@ def test_an_overcome_regret_stays_away_until_a_dream_finds_all_eight_overcome():
     assert sum(regret.overcome for regret in journey.wizard.regrets) == 1
 
 
+def test_a_regret_that_is_only_reconciled_can_still_come_in_a_dream():
+    journey = laid()
+    journey.wizard.regret("goal-1").reconciled = True
+    assert "goal-1" in Played(journey, dream(journey, "KS")).options("end.regret")[0]
+
+
 def rested(journey, regret, answers=()):
     return Played(journey, refresh(journey), [("end.regret", regret), *answers])
 
