@@ -9,12 +9,16 @@ from queue import Empty, SimpleQueue
 
 from evensong_companion.fronts import Interrupted
 
+_LONGEST_LINE = 32_000_000
+"""An endless line is given up on while there is still the memory to close the story."""
+
 
 class PipedLines:
     def __init__(self) -> None:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._lines: deque[str] = deque()
         self._partial: list[str] = []
+        self._unended = 0
         self._passage: list[str] = []
         self._arrivals: SimpleQueue[bytes | None] = SimpleQueue()
         self._fetching = self._ended = self._interrupted = False
@@ -60,8 +64,12 @@ class PipedLines:
         *whole, rest = self._decoder.decode(arrived, final=self._ended).split("\n")
         for ending in whole:
             self._lines.append("".join([*self._partial, ending]))
-            self._partial = []
+            self._partial, self._unended = [], 0
         self._partial.append(rest)
+        self._unended += len(rest)
+        if self._unended > _LONGEST_LINE:
+            self._partial = []
+            raise MemoryError
         if self._ended and any(self._partial):
             self._lines.append("".join(self._partial))
 
