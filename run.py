@@ -51,7 +51,7 @@ def main(arguments: "list[str]") -> None:
         module = ["pytest", "-n", "auto", "--maxprocesses", "4"]
         become([str(PYTHON), "-m", *(module if task == "test" else ["tests.benchmarks"]), *rest])
     else:
-        prepare([])
+        prepare([], playing=True)
         os.environ["EVENSONG_COMMAND"] = as_typed()
         become([str(PYTHON), "-P", "-m", "evensong_companion", *arguments])
 
@@ -75,7 +75,7 @@ def use_newer_python(arguments: "list[str]") -> None:
     )
 
 
-def prepare(extras: "list[str]") -> None:
+def prepare(extras: "list[str]", playing: bool = False) -> None:
     """Bring the environment up to date. When it is, this costs a look at a few files."""
     made_from = str(zlib.crc32(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()))
     recorded = INSTALLED.read_text().split() if INSTALLED.exists() else []
@@ -84,7 +84,8 @@ def prepare(extras: "list[str]") -> None:
         install(extras)
         INSTALLED.write_text(" ".join([made_from, *extras]))
     if sys.platform == "linux" and not ESPEAK_OFFERED.exists() and not shutil.which("espeak-ng"):
-        if not install_system_package("espeak-ng", "needs_espeak"):
+        # In play the voice says what it lacks, if it is wanted at all.
+        if not install_system_package("espeak-ng", "needs_espeak") and not playing:
             tell("no_espeak", command=" ".join(system_command("espeak-ng")) or "espeak-ng")
         ESPEAK_OFFERED.touch()
 

@@ -105,3 +105,10 @@ def test_where_espeak_cannot_be_installed_it_goes_on_and_names_the_command_once(
     assert first.returncode == 0
     assert first.stderr.splitlines()[-2].endswith("apt-get install -y espeak-ng")
     assert "eSpeak" not in second.stderr
+
+
+def test_in_play_the_advice_on_espeak_is_left_to_the_voice(machine):
+    machine.has("apt-get", "exit 100")
+    done = machine.run("--version")
+    assert machine.calls("apt-get install -y espeak-ng")
+    assert "To hear it" not in done.stderr
