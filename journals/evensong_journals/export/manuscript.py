@@ -79,8 +79,8 @@ def told_once(pages: Sequence[Page]) -> list[Page]:
 
 
 def day(when: date, say: Say) -> str:
-    month = say(f"export.month.{when.month}")
-    return say("export.date", day=when.day, month=month, year=when.year)
+    month = say(f"common.month.{when.month}")
+    return say("common.date", day=when.day, month=month, year=when.year)
 
 
 def _untitled(blocks: Sequence[Block], title: str) -> Iterator[Block]:
