@@ -19,9 +19,13 @@ from evensong_journals.saves.records import Header
 from evensong_journals.saves.save import Save
 from evensong_journals.saves.seen import Seen
 from evensong_prompts.book import Book
-from evensong_prompts.games import GAMES
+from evensong_prompts.games import GAMES, OWN_OPTIONS
 
-USUAL_OPTIONS = {"dice": "seeded", "gm": "companion", "length": "standard", "pronouns": None}
+USUAL_OPTIONS = {
+    "dice": "seeded",
+    **{name: values[0] for own in OWN_OPTIONS.values() for name, values in own.items()},
+    "pronouns": None,
+}
 
 
 def start(console: Console, game: str, chosen: Facts) -> None:

@@ -68,8 +68,8 @@ class Ear:
         return words[number - 1] if 0 < number <= len(words) else str(number)
 
     def _date(self, found: re.Match[str]) -> str:
-        month = self._nth("ear.months", int(found[2]))
-        return self._say("ear.date", day=int(found[3]), month=month, year=found[1]) + " "
+        month = self._say(f"common.month.{int(found[2])}")
+        return self._say("common.date", day=int(found[3]), month=month, year=found[1]) + " "
 
     def _king(self, found: re.Match[str]) -> str:
         # "Henry I knew" is likelier than Henry the First.
