@@ -6,7 +6,7 @@ from evensong_prompts.shapes import Shape
 from evensong_prompts.teller import Teller
 
 GAMES = {"night": "NightTeller", "end": "EndTeller"}
-OWN_OPTIONS = {
+OWN_OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "night": {"gm": ("companion", "human")},
     "end": {"length": ("standard", "short", "long")},
 }
