@@ -57,7 +57,8 @@ def chosen(text: str, options: Sequence[Option], book: Book) -> Option:
         return _numbered(text, options)
     wanted = folded(text)
     names = [(option, (folded(option.id), folded(option.label))) for option in options]
-    fitting = [option for option, own in names if wanted in own]
+    fitting = [option for option, (id, _) in names if wanted == id]
+    fitting = fitting or [option for option, (_, label) in names if wanted == label]
     if not fitting and 1 <= NUMBER_WORDS.get(wanted, 0) <= len(options):
         return _numbered(text, options)
     for gap in ("^", " "):
@@ -69,7 +70,11 @@ def chosen(text: str, options: Sequence[Option], book: Book) -> Option:
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
-        labels = book.listed((option.label for option in fitting), "or")
+        numbered = (
+            book.say("answer.numbered", label=option.label, number=options.index(option) + 1)
+            for option in fitting
+        )
+        labels = book.listed(numbered, "or")
         raise Refusal("answer.ambiguous", typed=shortened(text), labels=labels)
     raise Refusal("answer.no_option", typed=shortened(text), count=len(options))
 

@@ -55,7 +55,7 @@ def test_an_answer_is_understood(question, typed, answer):
     ("question", "typed", "cause"),
     [
         (CHOICE, "7", "from 1 to 4"),
-        (CHOICE, "st", "Éamon's ash staff or A stone"),
+        (CHOICE, "st", "Éamon's ash staff (3) or A stone (4)"),
         (CHOICE, "sword", "“sword” is not one"),
         (PICKS, "1 1", "twice"),
         (PICKS, "1 2 3", "from 1 to 2"),
@@ -80,3 +80,8 @@ def test_any_line_is_a_legal_answer_or_a_refusal(typed, question):
         assert understand(typed, question, BOOK) in ["7S", "2H", "staff", "stone", *range(5)]
     except Refusal as refusal:
         assert BOOK.explain(refusal)
+
+
+def test_an_id_beats_another_options_label():
+    options = (Option("aspect-5", "Heart"), Option("heart", "Heart"))
+    assert understand("heart", Question("q", "choice", "", "", options), BOOK) == "heart"

@@ -2,19 +2,26 @@
 
 import click
 
-from evensong_companion.cli.options import command, open_console, warn
+from evensong_companion.cli.options import F, command, open_console, warn
 from evensong_companion.play.opening import resume, start
 from evensong_companion.stories import saved_stories, which_story
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
-from evensong_prompts.games import GAMES
+from evensong_prompts.games import GAMES, OWN_OPTIONS
 from evensong_prompts.template import PRONOUNS
 
-_ONLY_FOR = {"gm": "night", "length": "end"}
+_GAME_OF = {option: game for game, own in OWN_OPTIONS.items() for option in own}
 
 
 def _one_of(*words: str) -> click.Choice[str]:
     return click.Choice(words, case_sensitive=False)
+
+
+def _games_own_options(function: F) -> F:
+    for name, game in reversed(_GAME_OF.items()):
+        values, help = _one_of(*OWN_OPTIONS[game][name]), say(f"cli.option.{name}")
+        function = click.option(f"--{name}", type=values, help=help)(function)
+    return function
 
 
 @command("play", "cli.play")
@@ -22,10 +29,9 @@ def _one_of(*words: str) -> click.Choice[str]:
 @click.option("--seed", type=int, help=say("cli.option.seed"))
 @click.option("--dice", type=_one_of("seeded", "own"), help=say("cli.option.dice"))
 @click.option("--pronouns", type=_one_of(*PRONOUNS), help=say("cli.option.pronouns"))
-@click.option("--gm", type=_one_of("companion", "human"), help=say("cli.option.gm"))
-@click.option("--length", type=_one_of("short", "standard", "long"), help=say("cli.option.length"))
+@_games_own_options
 def play_command(game: str, **options: object) -> None:
-    for option, only in _ONLY_FOR.items():
+    for option, only in _GAME_OF.items():
         if options[option] and game != only:
             raise click.UsageError(say("cli.only_for", option=option, game=only))
     start(open_console(), game, options)
@@ -45,6 +51,8 @@ def resume_command(story: tuple[str, ...]) -> None:
         except Refusal as refusal:
             if refusal.key == "save.ambiguous":
                 raise
+            if not stories:
+                raise Refusal("save.nothing_to_resume") from None
             chosen = which_story(typed, stories, book)
     elif unfinished:
         chosen = next((each for each in unfinished if each.begun), unfinished[0])

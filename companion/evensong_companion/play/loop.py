@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from evensong_companion.answers import LONGEST_ANSWER, cleaned, understand
+from evensong_companion.answers import LONGEST_ANSWER, cleaned, shortened, understand
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
 from evensong_companion.play.commands import command_help, obey
@@ -90,6 +90,10 @@ class Session:
             self.console.tell([Line(refusal.key, text, "error")])
             if words := refusal.facts.get("text"):
                 self.keep_draft(cleaned(words))
+            elif refusal.key.startswith("answer.") and _is_prose(typed, question):
+                self.keep_draft(typed)
+                self._give_back = False
+                self.console.tell([self.book.line("play.prose_held", "notice")])
 
     def _answered(self, typed: str, question: Question) -> list[Line]:
         try:
@@ -102,7 +106,13 @@ class Session:
                 reply = understand(first, question, self.book)
             except Refusal:
                 raise refusal from None
-            return self.story.answer(reply, lambda next: understand(rest, next, self.book))
+            try:
+                return self.story.answer(reply, lambda next: understand(rest, next, self.book))
+            except Refusal as second:
+                if not second.key.startswith("answer."):
+                    raise
+                # Its own message would count the options of a question that was never shown.
+                raise Refusal("answer.not_after", first=first, rest=shortened(rest)) from None
         return self.story.answer(reply)
 
     def _given_back(self, question: Question) -> str:
@@ -149,3 +159,9 @@ class Session:
         if console.speaking:
             with suppress(KeyboardInterrupt):
                 console.voice.wait()
+
+
+def _is_prose(typed: str, question: Question) -> bool:
+    """Whether a wrong answer is a sentence, written where only a choice or number was wanted."""
+    chooses = question.kind in ("choice", "number") and not question.private
+    return chooses and len(typed.split()) > 5 and len(typed) <= LONGEST_ANSWER

@@ -55,8 +55,8 @@ def day(book: Book, iso: str) -> str:
     if len(iso) == 10 and len(parts) == 3 and all(part.isdecimal() for part in parts):
         year, month, number = map(int, parts)
         if 1 <= month <= 12:
-            name = book.template("review.months", month - 1)
-            return book.say("review.day", day=number, month=name, year=year)
+            name = book.say(f"common.month.{month}")
+            return book.say("common.date", day=number, month=name, year=year)
     return iso
 
 

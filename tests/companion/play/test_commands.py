@@ -141,3 +141,16 @@ def test_sparks_and_names_go_in_the_page():
 def test_pronouns_change_from_the_next_line():
     play("night", AT_A_SCENE, "/pronouns he/him", until())
     assert "> [!abstract]- His sheet" in page()
+
+
+def test_a_sentence_typed_at_a_choice_can_still_go_in_the_page():
+    script = play("night", AT_A_SCENE, "She has never been out so late before", "/draft")
+    assert script.said("play.prose_held")
+    assert "> She has never been out so late before\n" in page()
+    assert script.question.id == "night.humour"
+
+
+def test_a_wrong_second_word_changes_nothing_and_says_what_to_do():
+    script = play("end", until("end.beat"), "tap bagpipes")
+    assert "Say “tap” alone" in script.errors[0]
+    assert script.questions[-1] == script.questions[-2]

@@ -1,0 +1,59 @@
+"""Files from each released format must open, whole, for ever. Never regenerate them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.scripted import page
+
+DEFAULTS = [""] * 900
+
+
+@pytest.fixture(autouse=True)
+def format_1(home):
+    shutil.copytree(Path(__file__).with_name("formats") / "1", home)
+
+
+def test_its_settings_and_pack_are_read(evensong):
+    assert evensong("config").stderr == ""
+    settings = {each["name"]: each["value"] for each in evensong.json("config")}
+    wanted = {"rate": 180, "volume": 80, "spoken": "scenes", "apostles": "titles"}
+    assert settings.items() >= (wanted | {"on_this_day": False}).items()
+    assert evensong.json("packs")[1]["entries"] == {"night.heroines": 1}
+
+
+def test_its_pages_are_read(evensong):
+    sessions = {(each["character"], each["session"]) for each in evensong.json("list")}
+    assert sessions == {("Tamsin", 1), ("Tamsin", 2), ("Maud", 1)}
+    (lesson,) = evensong.json("lessons")
+    assert (lesson["about"], lesson["text"]) == ("self", "She is braver on land.")
+    (faced,) = evensong.json("regrets")
+    assert (faced["kind"], faced["scene"], faced["won"]) == ("goal", "dream", True)
+    assert len(evensong.json("search", "weir")) == 1
+
+
+def test_its_night_goes_on_where_it_was_left(evensong):
+    before = [path.read_bytes() for path in evensong.pages()]
+    *_, end = messages = evensong.messages("resume", "Tamsin", typed=DEFAULTS)
+    ask = next(message for message in messages if message["type"] == "ask")
+    assert (ask["id"], list(ask["sheet"]["humours"].values())) == ("night.spend", [3, 1, 2, 2])
+    assert end["finished"]
+    assert end["sheet"]["lessons"]["self"] == "She is braver on land."
+    assert set(before) < {path.read_bytes() for path in evensong.pages()}
+
+
+def test_its_wizard_goes_on_in_the_middle_of_a_conflict(evensong):
+    messages = evensong.messages("resume", "Maud", typed=["/private", *DEFAULTS])
+    ask = next(message for message in messages if message["type"] == "ask")
+    dice = [{"sides": 4, "face": 1}]
+    assert ask["sheet"]["conflict"] == {"arena": "physical", "counters": 0, "dice": dice}
+    assert any("A real-life note." in message.get("text", "") for message in messages)
+    assert messages[-1]["finished"]
+
+
+def test_its_earlier_sessions_can_be_undone(evensong):
+    assert "braver" in page()
+    messages = evensong.messages("resume", "Tamsin", typed=["/undo 99"])
+    assert [each["id"] for each in messages if each["type"] == "ask"][-1] == "night.heroine"
+    assert "Tamsin" not in page()
