@@ -73,8 +73,9 @@ def test_journal_dir_moves_the_pages_alone_and_can_be_reset(evensong, home, tmp_
 
 
 def test_brief_mode_leaves_out_the_teaching(evensong):
-    full = evensong("play", "night", "--seed", 1, typed=["", ""]).stdout
+    def styles():
+        return {each.get("style") for each in evensong.messages("play", "night", typed=["", ""])}
+
+    full = styles()
     evensong("config", "brief", "on")
-    brief = evensong("play", "night", "--seed", 1, typed=["", ""]).stdout
-    assert "Each Humour is a way" in full
-    assert "Each Humour is a way" not in brief
+    assert full - styles() == {"guide"}
