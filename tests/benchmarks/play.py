@@ -110,44 +110,34 @@ def stretched(folder, times):
 
 
 def resume_and_undo(evensong):
-    """Each run is on a fresh copy, and undoes into the long page of the first session."""
-    resumes, undos = [], []
-    for _ in range(RUNS):
-        copy = Evensong(evensong.home.with_suffix(".copy"))
-        shutil.copytree(evensong.home, copy.home)
-        os.sync()
-        began = time.perf_counter()
-        with copy.driven("resume") as game:
-            resumes.append(time.perf_counter() - began)
-            undos.append([timed(lambda: game.send("/undo")) for _ in range(10)])
-            memory = peak_memory(game.process.pid)
-        shutil.rmtree(copy.home)
-    first, later = median(run[0] for run in undos), median(s for run in undos for s in run[1:])
-    return median(resumes), first, later, memory
+    """On a fresh copy, so that it undoes into the long page of the first session."""
+    copy = Evensong(evensong.home.with_suffix(".copy"))
+    shutil.copytree(evensong.home, copy.home)
+    os.sync()
+    began = time.perf_counter()
+    with copy.driven("resume") as game:
+        resumed = time.perf_counter() - began
+        first, *later = (timed(lambda: game.send("/undo")) for _ in range(10))
+        memory = peak_memory(game.process.pid)
+    shutil.rmtree(copy.home)
+    return resumed, first, median(later), memory
 
 
 def long_answer(folder, characters):
     with Evensong(folder / f"answer-{characters}").driven("play", "night") as game:
         game.send("")
-        text = (PASSAGE * 400)[:characters]
-        seconds = []
-        for _ in range(RUNS):
-            seconds.append(timed(lambda: game.send(text)))
-            game.send("/undo")
-        return median(seconds), peak_memory(game.process.pid)
+        seconds = timed(lambda: game.send((PASSAGE * 400)[:characters]))
+        return seconds, peak_memory(game.process.pid)
 
 
 def long_page(evensong):
     """Indexing and searching the story's one page."""
-    seconds = []
-    for _ in range(5):
-        (evensong.home / "index.db").unlink(missing_ok=True)
-        began = time.perf_counter()
-        command = [*COMMAND, "search", "lantern"]
-        process = subprocess.Popen(command, env=evensong.environment(), stdout=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds.append(time.perf_counter() - began)
-    return evensong.pages()[0].stat().st_size, median(seconds), usage.ru_maxrss / 1024
+    (evensong.home / "index.db").unlink(missing_ok=True)
+    began = time.perf_counter()
+    command = [*COMMAND, "search", "lantern"]
+    process = subprocess.Popen(command, env=evensong.environment(), stdout=subprocess.DEVNULL)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
 
 
 def main():
@@ -168,14 +158,18 @@ def main():
         print(f"| Peak memory, full REPL, long game | {repl_memory(folder):.0f} MB |")
 
         (usual, turns), (long, more) = stretched(folder, 1), stretched(folder, 10)
-        (size, *page), (larger, *tenfold) = long_page(usual), long_page(long)
+        size, larger = (each.pages()[0].stat().st_size for each in (usual, long))
         print("\n| | Usual | Ten times | Ratio |\n|---|---|---|---|")
         print(f"| Turns in the story | {turns:,} | {more:,} | |")
         print(f"| Size of its page | {size // 1000} kB | {larger // 1000} kB | |")
         names = ["`resume`", "First `/undo`", "Each later `/undo`", "Memory"]
         names += ["Indexing the page", "Memory", "An answer of 10,000 characters", "Memory"]
-        one = [*resume_and_undo(usual), *page, *long_answer(folder, 10_000)]
-        ten = [*resume_and_undo(long), *tenfold, *long_answer(folder, 100_000)]
+        runs = {(usual, 10_000): [], (long, 100_000): []}
+        for _ in range(RUNS):  # In turns, so that the machine's moods fall on both alike.
+            for (story, characters), rows in runs.items():
+                answer = long_answer(folder, characters)
+                rows.append((*resume_and_undo(story), *long_page(story), *answer))
+        one, ten = (map(median, zip(*rows, strict=True)) for rows in runs.values())
         for name, *pair in zip(names, one, ten, strict=True):
             cells = [f"{n:.0f} MB" if name == "Memory" else f"{n * 1000:.1f} ms" for n in pair]
             print(f"| {name} | {' | '.join(cells)} | {pair[1] / pair[0]:.2f} |")
