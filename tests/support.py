@@ -17,6 +17,13 @@ def need(present, what):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
+def seeded(arguments):
+    """No test is left to chance. With this seed and every default, she reaches the Power."""
+    words = [str(each) for each in arguments]
+    plays = next((word for word in words if not word.startswith("-")), "") == "play"
+    return [*words, "--seed", "3"] if plays and "--seed" not in words else words
+
+
 class Evensong:
     """The real command, in a process of its own, with its own home."""
 
@@ -28,7 +35,7 @@ class Evensong:
 
     def __call__(self, *arguments, typed=(), status=0, **variables):
         done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
+            [*COMMAND, *seeded(arguments)],
             input="".join(f"{line}\n" for line in typed),
             capture_output=True,
             encoding="utf-8",
@@ -52,7 +59,7 @@ class Evensong:
     def driven(self, *arguments, under=()):
         """A game that waits at its first question. `under` is a command to run it through."""
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [*under, *COMMAND, "--json", *map(str, arguments)]
+        command = [*under, *COMMAND, "--json", *seeded(arguments)]
         with subprocess.Popen(command, env=self.environment(), **pipes) as process:
             yield Driven(process)
 

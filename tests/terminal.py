@@ -7,12 +7,13 @@ with Terminal.evensong(evensong, "play", "night", "--no-voice") as terminal:
 """
 
 import os
+import signal
 import time
 
 import pexpect
 import pyte
 
-from tests.support import COMMAND
+from tests.support import COMMAND, seeded
 
 PATIENCE = int(os.environ.get("EVENSONG_TEST_PATIENCE", "60"))
 """Seconds before a wait fails. It is long because a busy machine must not fail a test."""
@@ -47,7 +48,13 @@ class Terminal:
         self._ended = False
         program, *arguments = map(str, command)
         self.process = pexpect.spawn(
-            program, arguments, env=environment, dimensions=(rows, columns), use_poll=True
+            program,
+            arguments,
+            env=environment,
+            dimensions=(rows, columns),
+            use_poll=True,
+            # Tests started in the background inherit a deafness to Ctrl-C that no terminal has.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         os.set_blocking(self.process.child_fd, False)
 
@@ -56,7 +63,7 @@ class Terminal:
         """The real command, in the home of the `evensong` fixture."""
         usual = {"TERM": "xterm-256color", "NO_COLOR": ""}
         environment = evensong.environment(**usual | variables)
-        return cls([*COMMAND, *arguments], environment, columns, rows)
+        return cls([*COMMAND, *seeded(arguments)], environment, columns, rows)
 
     def __enter__(self):
         return self
