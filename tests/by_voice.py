@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import threading
+import time
 import wave
 from collections import Counter
 from contextlib import suppress
@@ -15,6 +16,8 @@ from tests.speakers import recording, whisper
 from tests.support import COMMAND
 
 PATIENCE = 180
+UNHEARD = 12
+"""Seconds of no reply after which a person would say "done" again."""
 VOICES = ("flite:kal16", "flite:slt")
 
 
@@ -32,6 +35,18 @@ class Microphone:
 
     def openings(self):
         """The recordings now under way that have not been spoken to."""
+        return self._recordings() - self._answered
+
+    def still_open(self):
+        """Whether the recording last spoken to goes on, as it does until a passage is done."""
+        deadline = time.monotonic() + UNHEARD
+        while self._recordings() & self._answered:
+            if time.monotonic() > deadline:
+                return True
+            time.sleep(0.1)
+        return False
+
+    def _recordings(self):
         listed = subprocess.run(
             ["pactl", "list", "short", "source-outputs"],
             env={"PATH": os.environ["PATH"], **self._sound.environment},
@@ -40,7 +55,7 @@ class Microphone:
         )
         # Evensong is the only program here that records at 16 kHz.
         rows = [row for row in listed.stdout.splitlines() if "16000Hz" in row]
-        return {row.split()[0] for row in rows} - self._answered
+        return {row.split()[0] for row in rows}
 
     def wait(self, otherwise=lambda: False):
         """Wait for the microphone to be opened anew. False if `otherwise` came first."""
@@ -103,16 +118,24 @@ class HandsFree:
         """Wait until it listens. False if the game ends instead."""
         return self.microphone.wait(lambda: not self._reader.is_alive())
 
+    def say(self, *phrases, voice=VOICES[0]):
+        """A passage has no time limit, so a "done" that is misheard has to be said again."""
+        self.microphone.say(*phrases, voice=voice)
+        for attempt in range(1, 6):
+            if not self.microphone.still_open():
+                return
+            self.microphone.say("I have finished.", voice=VOICES[attempt % 2])
+
     def answer(self, *phrases, heard):
         """Say something until it is understood, as a person would: `heard` is its read-back."""
         asked = len(self.asks)
         for attempt in range(4):
-            self.microphone.say(*phrases, voice=VOICES[attempt % 2])
+            self.say(*phrases, voice=VOICES[attempt % 2])
             while self.listening() and len(self.asks) == asked:
                 last = self.messages[-1]
                 if last["id"] not in ("listening.confirm", "listening.confirm_command"):
                     break
-                self.microphone.say("yes" if heard.lower() in last["text"].lower() else "no")
+                self.say("yes" if heard.lower() in last["text"].lower() else "no")
             afresh = self.messages[-1].get("id") == "listening.passage"
             if len(self.asks) > asked or afresh or not self._reader.is_alive():
                 return
@@ -121,9 +144,9 @@ class HandsFree:
     def dictate(self, passage):
         """Dictate until at most one word is misheard, and keep it. Returns what was read back."""
         for attempt in range(4):
-            self.microphone.say(passage, "I'm done.", voice=VOICES[attempt % 2])
+            self.say(passage, "I'm done.", voice=VOICES[attempt % 2])
             while self.listening() and self.messages[-1]["id"] == "listening.confirm_command":
-                self.microphone.say("yes")
+                self.say("yes")
             assert self.messages[-1]["id"] == "listening.review.ask", self.messages[-8:]
             read_back = self.said("listening.read_back")[-1]["text"]
             meant, heard = Counter(words(passage)), Counter(words(read_back))
