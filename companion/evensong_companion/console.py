@@ -31,14 +31,13 @@ class Console:
         book: Book,
         mode: Mode,
         *,
-        speaking: bool = False,
         hands_free: bool = False,
     ) -> None:
         self.home = home
         self.settings = settings
         self.book = book
         self.mode = mode
-        self.speaking = speaking
+        self.speaking = False
         self.hands_free = hands_free
         self.within_limit: Callable[[str], str] = within_limit
         """Refuses too long an answer. A story in play puts in its own, which keeps the words."""

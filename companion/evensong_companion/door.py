@@ -7,7 +7,7 @@ from evensong_companion.console import Console
 from evensong_companion.play.opening import resume, start
 from evensong_companion.stories import SavedStory, save_path, saved_stories
 from evensong_engine.steps import Facts
-from evensong_prompts.games import GAMES, OWN_OPTIONS
+from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
 from evensong_prompts.lines import Line, Option
 from evensong_prompts.teller import choice
 
@@ -17,7 +17,6 @@ _WAYS_TO_PLAY = {
     "silent": {"plain": False, "speech": "off"},
     "reader": {"plain": True, "speech": "off"},
 }
-_DICE = ("seeded", "own")
 
 
 def front_door(console: Console) -> None:
@@ -82,9 +81,8 @@ def _another_way(console: Console) -> tuple[str, Facts]:
     book = console.book
     games = [Option(game, book.say(f"common.game.{game}")) for game in GAMES]
     game = console.ask(choice(book, "door.game", book.say("door.game"), games, games[0].id))
-    own: Facts = OWN_OPTIONS
     chosen = {}
-    for name, values in {"dice": _DICE, **own.get(game, {})}.items():
+    for name, values in {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items():
         key = f"door.{name}"
         options = [Option(value, book.say(f"{key}.{value}")) for value in values]
         chosen[name] = console.ask(choice(book, key, book.say(f"{key}.ask"), options, values[0]))

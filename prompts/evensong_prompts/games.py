@@ -6,6 +6,8 @@ from evensong_prompts.shapes import Shape
 from evensong_prompts.teller import Teller
 
 GAMES = {"night": "NightTeller", "end": "EndTeller"}
+DICE = ("seeded", "own")
+"""Who rolls, in any game. The usual value is first."""
 OWN_OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "night": {"gm": ("companion", "human")},
     "end": {"length": ("standard", "short", "long")},

@@ -7,7 +7,7 @@ from evensong_companion.play.opening import resume, start
 from evensong_companion.stories import saved_stories, which_story
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
-from evensong_prompts.games import GAMES, OWN_OPTIONS
+from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
 from evensong_prompts.template import PRONOUNS
 
 _GAME_OF = {option: game for game, own in OWN_OPTIONS.items() for option in own}
@@ -27,7 +27,7 @@ def _games_own_options(function: F) -> F:
 @command("play", "cli.play")
 @click.argument("game", type=_one_of(*GAMES))
 @click.option("--seed", type=int, help=say("cli.option.seed"))
-@click.option("--dice", type=_one_of("seeded", "own"), help=say("cli.option.dice"))
+@click.option("--dice", type=_one_of(*DICE), help=say("cli.option.dice"))
 @click.option("--pronouns", type=_one_of(*PRONOUNS), help=say("cli.option.pronouns"))
 @_games_own_options
 def play_command(game: str, **options: object) -> None:

@@ -19,10 +19,10 @@ from evensong_journals.saves.records import Header
 from evensong_journals.saves.save import Save
 from evensong_journals.saves.seen import Seen
 from evensong_prompts.book import Book
-from evensong_prompts.games import GAMES, OWN_OPTIONS
+from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
 
 USUAL_OPTIONS = {
-    "dice": "seeded",
+    "dice": DICE[0],
     **{name: values[0] for own in OWN_OPTIONS.values() for name, values in own.items()},
     "pronouns": None,
 }
