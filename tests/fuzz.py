@@ -23,7 +23,7 @@ from evensong_companion.home import find_home
 from evensong_companion.play.commands import COMMANDS
 from evensong_companion.settings import Settings
 from evensong_engine.refusal import Refusal
-from evensong_journals.files import make_folder
+from evensong_journals.store import make_folder
 from evensong_prompts.book import Book, built_in_lines
 from evensong_prompts.games import GAMES, shapes, teller_of
 from evensong_prompts.template import CHARACTER_BLANKS, blanks

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.writing import printable
+from evensong_journals.text import printable
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option, Question
 

@@ -8,10 +8,9 @@ from typing import Any, get_args
 
 from evensong_companion.home import Home
 from evensong_companion.settings import RANGES, Settings
+from evensong_companion.toml_files import FORMAT, plain_key, read_toml
 from evensong_engine.refusal import Refusal
-from evensong_journals.decoding import read_text
-from evensong_journals.files import make_folder, replacing
-from evensong_journals.toml_files import FORMAT, plain_key, read_toml
+from evensong_journals.store import make_folder, read_text, replacing
 from evensong_prompts.book import Book, flattened, say
 
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}

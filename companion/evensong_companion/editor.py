@@ -6,13 +6,12 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.decoding import read_text
-from evensong_journals.files import private
+from evensong_journals.store import read_text
+from evensong_journals.store.scratch import file_to_edit
 
 _USUAL_EDITORS = ("notepad",) if sys.platform == "win32" else ("nano", "editor", "vim", "vi")
 
@@ -27,11 +26,7 @@ class EditingCutShort(KeyboardInterrupt):
 
 def edit_text(initial: str = "") -> str:
     """The text as the player leaves it. A Refusal has whatever was saved as its fact `text`."""
-    # A folder of its own keeps the editor's swap and backup files private, and takes them away.
-    with tempfile.TemporaryDirectory(prefix="evensong-", ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "passage.md")
-        with open(path, "w", encoding="utf-8", errors="replace", opener=private) as file:
-            file.write(initial)
+    with file_to_edit(initial) as path:
         try:
             edit_file(path)
             return read_text(path).rstrip() if path.exists() else ""

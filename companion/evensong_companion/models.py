@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.files import make_folder, private
+from evensong_journals.store import make_folder, private
 
 if TYPE_CHECKING:
     from evensong_companion.console import Console

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evensong_companion.home import Home
+from evensong_companion.toml_files import read_toml
 from evensong_engine.refusal import Refusal
-from evensong_journals.toml_files import read_toml
 from evensong_prompts.book import Book, Pack, say
 
 

@@ -8,9 +8,9 @@ from typing import TypeVar
 from evensong_companion.answers import folded, shortened
 from evensong_companion.home import Home
 from evensong_engine.refusal import Refusal
-from evensong_journals.saves.lock import story_lock
 from evensong_journals.saves.records import Summary
-from evensong_journals.saves.save import glance
+from evensong_journals.saves.save import read_summary
+from evensong_journals.store.lock import story_lock
 from evensong_prompts.book import Book
 
 _MOST_LISTED = 10
@@ -45,7 +45,7 @@ def saved_stories(
     for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True):
         game, summary = "", Summary()
         try:
-            header, summary = glance(path)
+            header, summary = read_summary(path)
             game = header.game
         except Refusal as refusal:
             unreadable(refusal)

@@ -16,8 +16,8 @@ from datetime import date, timedelta
 from itertools import accumulate
 from pathlib import Path
 
-from evensong_journals.page import Block, FrontMatter
-from evensong_journals.writing import render_block, render_front
+from evensong_journals.pages.page import Block, FrontMatter
+from evensong_journals.pages.writer import render_block, render_front
 from evensong_prompts.book import BUILT_IN
 from tests.benchmarks.jrnl_peer import jrnl_command
 from tests.support import COMMAND

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from evensong_journals.page import Block, FrontMatter
-from evensong_journals.writing import render_block, render_front
+from evensong_journals.pages.page import Block, FrontMatter
+from evensong_journals.pages.writer import render_block, render_front
 
 
 def write_page(path, *blocks, story="avis", session=1, game="night", day="2026-03-14", **more):

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.days import days_meant
+from evensong_journals.pages.dates import days_meant
 
 WEDNESDAY = date(2026, 3, 18)
 

@@ -16,8 +16,8 @@ from evensong_journals.index.folding import fold, origins, words
 from evensong_journals.index.listing import Filters
 from evensong_journals.index.query import parse
 from evensong_journals.index.searching import search
-from evensong_journals.page import Block
-from evensong_journals.writing import printable
+from evensong_journals.pages.page import Block
+from evensong_journals.text import printable
 from tests.journals.pages import write_journal, write_page
 from tests.journals.texts import TYPED
 

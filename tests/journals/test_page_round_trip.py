@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from evensong_journals import markdown
-from evensong_journals.front_matter import find_properties, front_of
-from evensong_journals.page import Block, FrontMatter
-from evensong_journals.reading import blocks_in
-from evensong_journals.writing import CALLOUTS, HEADINGS, printable, render_block, render_front
+from evensong_journals.pages.front_matter import find_properties, front_of
+from evensong_journals.pages.page import Block, FrontMatter
+from evensong_journals.pages.parser import blocks_in
+from evensong_journals.pages.writer import CALLOUTS, HEADINGS, render_block, render_front
+from evensong_journals.text import printable
 from tests.journals.texts import MARKDOWN, TYPED
 
 
@@ -37,7 +37,6 @@ def blocks(draw):
 def test_blocks_come_back_as_they_were_written(written):
     source = "".join(map(render_block, written))
     assert list(blocks_in(source)) == written
-    assert list(markdown.parsed_blocks(source)) == written
 
 
 @settings(max_examples=300)
@@ -55,19 +54,6 @@ def test_no_text_becomes_markup_in_another_reader(block):
 @given(blocks())
 def test_no_text_wakes_obsidian_or_its_plugins(block):
     assert not re.search(r"%%|<%|\[\[|==|(?<!\\)\$|```", render_block(block))
-
-
-@settings(max_examples=400)
-@given(MARKDOWN)
-def test_the_quick_reading_is_markdown_its_reading(source):
-    assert list(blocks_in(source)) == list(markdown.parsed_blocks(source))
-
-
-@settings(max_examples=400)
-@given(TYPED)
-def test_the_quick_reading_of_a_paragraph_is_markdown_its_reading(typed):
-    source = printable(typed).strip()
-    assert markdown.plain(source) == markdown.unstyled(source)
 
 
 @settings(max_examples=300)

@@ -7,12 +7,12 @@ from datetime import date
 import pytest
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.amending import add_margin_note, change_tags
-from evensong_journals.decoding import LARGEST_FILE, read_text
-from evensong_journals.dialect import DEEPEST
-from evensong_journals.meaning import facing, tags_in, tallies
-from evensong_journals.page import Block, FrontMatter
-from evensong_journals.reading import blocks_in, read_page
+from evensong_journals.pages.amending import add_margin_note, change_tags
+from evensong_journals.pages.dialect import DEEPEST
+from evensong_journals.pages.facts import facing, tags_in, tallies
+from evensong_journals.pages.page import Block, FrontMatter
+from evensong_journals.pages.parser import blocks_in, read_page
+from evensong_journals.store import LARGEST_FILE, read_text
 from evensong_prompts.book import Book
 
 CLEAN = """---
@@ -46,7 +46,6 @@ FORMS = {
     "UTF-16 LE, no mark": CLEAN.encode("utf-16-le"),
     "UTF-16 BE, no mark": CLEAN.encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
-    "mixed encodings": CLEAN.encode().replace("ë".encode(), b"\xeb"),
     "blank lines above": b"\n \n" + CLEAN.encode(),
     "no last line end": CLEAN.rstrip().encode(),
     "spaces at line ends": CLEAN.replace("\n", "  \n").encode(),
@@ -149,6 +148,21 @@ def test_front_matter_that_cannot_be_understood_is_named_with_its_cause(path, ol
 
 def test_a_file_that_is_not_text_is_refused(path):
     assert "not a text file" in refusal_of(path, bytes(range(256)) * 8)
+
+
+def test_a_page_that_fits_no_one_encoding_is_refused(path):
+    assert "as UTF-8" in refusal_of(path, CLEAN.encode().replace("ë".encode(), b"\xeb"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "words",
+    ["£5 €3", "½ × ¾ °", "👍🏽👍🏽", "月が出た", "Привет", "שלום", "สวัสดี", "→ ★ ♠♥", "┌─┐│"],
+)
+def test_any_script_is_read_as_it_was_saved(path, words, encoding):
+    for text in (words, f"{words}\n" * 500, CLEAN + words * 500):
+        path.write_bytes(text.encode(encoding))
+        assert read_text(path) == text
 
 
 def test_ten_megabytes_is_the_limit(path):

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from evensong_journals.writing import printable
+from evensong_journals.text import printable
 
 PIECES = [
     *"\\*_`[]()<>&#!$~%=^|:-+.\"'{};\t",

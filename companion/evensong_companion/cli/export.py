@@ -14,9 +14,9 @@ from evensong_companion.play.signals import leaving_on_signals
 from evensong_engine.refusal import Refusal
 from evensong_journals.export import FORMATS, export
 from evensong_journals.export.manuscript import told_once
-from evensong_journals.files import replacing
-from evensong_journals.page import Page
-from evensong_journals.reading import read_page
+from evensong_journals.pages.page import Page
+from evensong_journals.pages.parser import read_page
+from evensong_journals.store import replacing
 from evensong_prompts.book import say
 
 SUFFIXES = {name: each.suffixes for name, each in FORMATS.items()} | {"audio": (".wav",)}

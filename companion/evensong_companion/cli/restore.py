@@ -8,8 +8,8 @@ from evensong_companion.cli.options import command, open_console
 from evensong_companion.play.opening import forget_undone, live_pages, read_save
 from evensong_companion.stories import saved_stories, which_story
 from evensong_engine.refusal import Refusal
-from evensong_journals.files import make_folder
-from evensong_journals.saves.lock import story_lock
+from evensong_journals.store import make_folder
+from evensong_journals.store.lock import story_lock
 
 
 @command("restore", "cli.restore")
@@ -25,7 +25,7 @@ def restore_command(story: tuple[str, ...]) -> None:
         finished = save.finished
         make_folder(home.journals)
         pages = live_pages(home, save)
-        pages.miss_lost()
+        pages.mark_lost_pages()
         behind = {session for session, sitting in save.sittings.items() if not sitting.whole}
         last = pages.current.session
         pages.catch_up(closing=True)

@@ -8,7 +8,7 @@ from evensong_companion.review.desk import Desk
 from evensong_engine.refusal import Refusal
 from evensong_journals import index
 from evensong_journals.index import listing
-from evensong_journals.index.listing import Session
+from evensong_journals.index.listing import SessionRow
 from evensong_prompts.book import say
 from evensong_prompts.lines import Line
 
@@ -72,7 +72,7 @@ def reindex_command() -> None:
     _report(desk, desk.book.line("review.index.done", **counts, folder=desk.journals), **counts)
 
 
-def _open(story: str, session: int | None) -> tuple[Desk, Session]:
+def _open(story: str, session: int | None) -> tuple[Desk, SessionRow]:
     desk = open_desk()
     return desk, desk.session(desk.story(story).id, session)
 

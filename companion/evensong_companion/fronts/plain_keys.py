@@ -16,7 +16,7 @@ from evensong_companion.fronts import Interrupted
 from evensong_companion.fronts.plain_line import PlainLine
 from evensong_companion.fronts.screen import hang_up, write
 from evensong_companion.fronts.typesetting import PROMPT
-from evensong_journals.writing import printable
+from evensong_journals.text import printable
 
 _KEY = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\r\n|[\x00-\x08\n-\x1f\x7f]|[^\x00-\x08\n-\x1f\x7f]+"

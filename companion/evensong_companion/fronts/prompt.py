@@ -18,7 +18,7 @@ from evensong_companion.fronts.passage import PassageControl
 from evensong_companion.fronts.screen import window
 from evensong_companion.fronts.typesetting import MEASURE
 from evensong_companion.fronts.wrapping import clipped, columns, wrapped
-from evensong_journals.writing import printable
+from evensong_journals.text import printable
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Question
 

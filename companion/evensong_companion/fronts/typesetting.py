@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from evensong_companion.fronts.wrapping import columns, wrapped
-from evensong_journals.writing import printable
+from evensong_journals.text import printable
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Option, Question
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from evensong_companion.home import Home
 from evensong_companion.models import Model, ModelFile, install, require_extra
 from evensong_engine.refusal import Refusal
-from evensong_journals.files import make_folder
+from evensong_journals.store import make_folder
 
 PUBLISHED = ("model.safetensors", "config.json", "generation_config.json", "tokenizer.json")
 CONVERTED = ("model.bin", "config.json", "tokenizer.json")

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.files import replacing, set_aside
+from evensong_journals.store import replacing, set_aside
 
 
 @contextmanager

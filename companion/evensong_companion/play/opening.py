@@ -12,12 +12,12 @@ from evensong_companion.play.story import OpenStory, now
 from evensong_companion.stories import save_path
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
-from evensong_journals.files import sweep
-from evensong_journals.saves.live_pages import LivePages
-from evensong_journals.saves.lock import story_lock
+from evensong_journals.pages.live import LivePages
 from evensong_journals.saves.records import Header
 from evensong_journals.saves.save import Save
 from evensong_journals.saves.seen import Seen
+from evensong_journals.store import sweep
+from evensong_journals.store.lock import story_lock
 from evensong_prompts.book import Book
 from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
 
@@ -54,7 +54,7 @@ def resume(console: Console, id: str) -> None:
             raise Refusal("save.finished", story=id, name=save.summary().character)
         if save.damaged and not _mended(console, save):
             raise Refusal("save.left_damaged", path=save.path)
-        save.learn(console.book.added(save.header.game))
+        save.add_packs(console.book.added(save.header.game))
         story = _opened(console, save)
         Session(console, story).play(story.resume())
 

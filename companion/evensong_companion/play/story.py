@@ -12,7 +12,7 @@ from evensong_companion.play.run import Diverged, Run, Told, restored, stored
 from evensong_companion.play.signals import undisturbed
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
-from evensong_journals.saves.live_pages import LivePages
+from evensong_journals.pages.live import LivePages
 from evensong_journals.saves.records import Sitting, Turn
 from evensong_prompts.book import Book
 from evensong_prompts.games import teller_of
@@ -55,11 +55,11 @@ class OpenStory:
         turns = self.save.turns
         last = self.pages.current
         if self.question:
-            if not last.theirs and not self.pages.drafter.character(last, len(turns)):
+            if not last.theirs and not self.pages.renderer.character(last, len(turns)):
                 sitting = Sitting(last.session, now(), last.first)  # It never came to a page.
             else:
                 sitting = Sitting(last.session + 1, now(), len(turns))
-            self.save.note(replace(sitting, opening=self._opening()))
+            self.save.record_sitting(replace(sitting, opening=self._opening()))
             lines = lines or self.teller.recap()
         return lines + self.write_pages()
 
@@ -89,7 +89,7 @@ class OpenStory:
         """The save forgets last, so that after a crash it still shows what is left to forget."""
         sitting = self.pages.current
         if self.teller.name and not sitting.whole:
-            self.save.note(replace(sitting, closing=stored([self.teller.sheet_block()])))
+            self.save.record_sitting(replace(sitting, closing=stored([self.teller.sheet_block()])))
         lines = self.write_pages(closing=True)
         self._forget_undone()
         self.save.close(self.teller.finished)
@@ -116,7 +116,9 @@ class OpenStory:
 
     def add(self, turn: Turn) -> None:
         if self.pages.full:
-            self.save.note(Sitting(self.pages.current.session + 1, now(), len(self.save.turns)))
+            self.save.record_sitting(
+                Sitting(self.pages.current.session + 1, now(), len(self.save.turns))
+            )
         self.save.add(turn)
         self._note_seen([turn])
 
@@ -129,12 +131,12 @@ class OpenStory:
             self.pages.cut(cut_from)
         except OSError as error:
             raise Refusal("save.page_stuck", cause=error.strerror) from None
-        self.save.retell(keep, turns)
+        self.save.replace_turns(keep, turns)
         self._note_seen(turns)
         sitting = self.pages.current
         if sitting.session > 1 and sitting.first >= cut_from and not sitting.file:
             with suppress(OSError):  # The change is saved, and a page can do without this.
-                self.save.note(replace(sitting, opening=self._opening()))
+                self.save.record_sitting(replace(sitting, opening=self._opening()))
 
     @contextmanager
     def changing(self) -> Iterator[None]:

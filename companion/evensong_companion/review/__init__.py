@@ -8,7 +8,7 @@ from evensong_companion.review.typeset import page_lines
 from evensong_prompts.lines import Line
 
 if TYPE_CHECKING:
-    from evensong_journals.page import Page
+    from evensong_journals.pages.page import Page
 
 __all__ = ["REVIEW_COMMANDS", "look_back", "on_this_day", "page_lines", "story_pages"]
 

@@ -17,7 +17,7 @@ _MOST_PAGES = 24
 
 def recalled(home: Home, book: Book, today: date) -> list[Line]:
     for name in _likely_pages(home, today)[:_MOST_PAGES]:
-        from evensong_journals.reading import read_page
+        from evensong_journals.pages.parser import read_page
 
         with suppress(Refusal):
             page = read_page(home.journals / name)

@@ -12,14 +12,14 @@ from evensong_companion.answers import cleaned
 from evensong_companion.console import Console
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import consult, listing
-from evensong_journals.index.listing import Filters, Session
+from evensong_journals.index.listing import Filters, SessionRow
 from evensong_prompts.lines import Line
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from evensong_companion.stories import Story
-    from evensong_journals.page import Page
+    from evensong_journals.pages.page import Page
 
 T = TypeVar("T")
 
@@ -69,14 +69,14 @@ class Desk:
             raise Refusal("review.no_pages", character=story.character, story=story.id)
         return story
 
-    def sessions(self, story: str) -> list[Session]:
+    def sessions(self, story: str) -> list[SessionRow]:
         """In the order they were played."""
         found = self.consult(lambda db: listing.sessions(db, Filters(story=story)))
         if not found:
             raise Refusal("review.no_pages", character=story, story=story)
         return sorted(found, key=lambda each: each.session)
 
-    def session(self, story: str, number: int | None) -> Session:
+    def session(self, story: str, number: int | None) -> SessionRow:
         """With no number, the latest."""
         sessions = self.sessions(story)
         for each in reversed(sessions):
@@ -86,7 +86,7 @@ class Desk:
         raise Refusal("review.no_session", character=each.character, number=number, numbers=numbers)
 
     def pages(self, story: str, session: int | None = None) -> "list[Page]":
-        from evensong_journals.reading import read_page
+        from evensong_journals.pages.parser import read_page
 
         wanted = self.sessions(story) if session is None else [self.session(story, session)]
         return [read_page(self.journals / each.name) for each in wanted]
@@ -137,7 +137,7 @@ def filters_of(
     if since or until:
         from datetime import date
 
-        from evensong_journals.days import days_meant
+        from evensong_journals.pages.dates import days_meant
 
         first = days_meant(since, date.today())[0].isoformat() if since else ""
         last = days_meant(until, date.today())[1].isoformat() if until else ""

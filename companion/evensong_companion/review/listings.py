@@ -8,7 +8,7 @@ from evensong_companion.review.chart import grief_line, table
 from evensong_companion.review.desk import Bookmark, Desk
 from evensong_companion.review.typeset import day, game_name
 from evensong_journals.index import listing
-from evensong_journals.index.listing import Faced, Filters, Session
+from evensong_journals.index.listing import Faced, Filters, SessionRow
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line
 
@@ -136,7 +136,7 @@ def _road(
                 yield Line("review.answer", each.answer, "player")
 
 
-def _notes(book: Book, session: Session, namesake: bool) -> list[str]:
+def _notes(book: Book, session: SessionRow, namesake: bool) -> list[str]:
     tags = session.own_tags
     notes = [book.say("review.list.tags", tags=book.listed(tags))] if tags else []
     return notes + ([book.say("review.list.id", story=session.story)] if namesake else [])

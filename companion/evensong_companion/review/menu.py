@@ -13,7 +13,7 @@ from evensong_companion.review.typeset import day, game_name
 from evensong_companion.stories import Story
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import listing
-from evensong_journals.index.listing import Filters, Session
+from evensong_journals.index.listing import Filters, SessionRow
 from evensong_prompts.games import GAMES
 from evensong_prompts.lines import Line, Option, Question
 
@@ -43,7 +43,7 @@ class Menu:
 
     def _stories(self) -> None:
         sessions = self._desk.consult(lambda db: listing.sessions(db, self._filters))
-        latest: dict[str, Session] = {}
+        latest: dict[str, SessionRow] = {}
         for session in sessions:
             latest.setdefault(session.story, session)
         options = [
@@ -64,7 +64,7 @@ class Menu:
             gone = tending.delete(desk, story)
             desk.say(f"review.tending.{'deleted' if gone else 'kept'}", character=story.character)
 
-        def with_session(action: Callable[[Session], None]) -> None:
+        def with_session(action: Callable[[SessionRow], None]) -> None:
             if session := self._session(story):
                 action(session)
 
@@ -105,7 +105,7 @@ class Menu:
         self._filters = filters_of(game, since, until, tags.replace(",", " ").split())
         self._desk.say("review.menu.narrowed" if any(self._filters) else "review.menu.widened")
 
-    def _session(self, story: Story) -> Session | None:
+    def _session(self, story: Story) -> SessionRow | None:
         sessions = {str(each.session): each for each in self._desk.sessions(story.id)}
         if len(sessions) == 1:
             return next(iter(sessions.values()))
@@ -117,7 +117,7 @@ class Menu:
         ]
         return sessions.get(self._pick("session", options))
 
-    def _read(self, session: Session) -> None:
+    def _read(self, session: SessionRow) -> None:
         showing.show(self._desk, self._desk.pages(session.story, session.session), self._mechanics)
 
     def _scene(self, story: Story) -> None:
@@ -131,7 +131,7 @@ class Menu:
         self._mechanics = not self._mechanics
         self._desk.say(f"review.menu.mechanics_{'on' if self._mechanics else 'off'}")
 
-    def _note(self, session: Session) -> None:
+    def _note(self, session: SessionRow) -> None:
         text = self._text("note", passage=True)
         try:
             self._console.tell([tending.note(self._desk, session, text)])
@@ -140,13 +140,13 @@ class Menu:
             self._console.tell([Line("review.tending.unkept", text, "player", unkept)])
             raise
 
-    def _tag(self, session: Session) -> None:
+    def _tag(self, session: SessionRow) -> None:
         self._console.tell([tending.tag(self._desk, session, [], remove=False)])
         for key in ("tags_on", "tags_off"):
             if typed := self._text(key, "none_hint"):
                 self._console.tell([tending.tag(self._desk, session, [typed], key == "tags_off")])
 
-    def _edit(self, session: Session) -> None:
+    def _edit(self, session: SessionRow) -> None:
         self._console.tell([tending.edit(self._desk, session)])
 
     def _act(self, key: str, actions: Mapping[str, Callable[[], None]], **facts: object) -> bool:

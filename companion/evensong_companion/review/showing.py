@@ -7,9 +7,9 @@ from evensong_companion.answers import chosen
 from evensong_companion.review.desk import Bookmark, Desk
 from evensong_companion.review.typeset import page_lines
 from evensong_engine.refusal import Refusal
-from evensong_journals.meaning import with_scenes
-from evensong_journals.page import Page
-from evensong_journals.reading import read_page
+from evensong_journals.pages.facts import with_scenes
+from evensong_journals.pages.page import Page
+from evensong_journals.pages.parser import read_page
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option
 

@@ -9,25 +9,25 @@ from evensong_companion.answers import cleaned, shortened, within_limit
 from evensong_companion.review.desk import Desk
 from evensong_companion.review.typeset import game_name
 from evensong_engine.refusal import Refusal
-from evensong_journals.amending import add_margin_note, change_tags
 from evensong_journals.index import forget_stale_words, listing
-from evensong_journals.index.listing import Session
-from evensong_journals.meaning import tags_in
-from evensong_journals.reading import read_properties
+from evensong_journals.index.listing import SessionRow
+from evensong_journals.pages.amending import add_margin_note, change_tags
+from evensong_journals.pages.facts import tags_in
+from evensong_journals.pages.front_matter import read_properties
 from evensong_prompts.lines import Line
 
 if TYPE_CHECKING:
     from evensong_companion.stories import Story
 
 
-def note(desk: Desk, session: Session, typed: str) -> Line:
+def note(desk: Desk, session: SessionRow, typed: str) -> Line:
     if not (text := within_limit(cleaned(typed))):
         return desk.book.line("review.tending.no_note")
     add_margin_note(desk.journals / session.name, text, date.today())
     return _about(desk, "noted", session)
 
 
-def tag(desk: Desk, session: Session, typed: Sequence[str], remove: bool) -> Line:
+def tag(desk: Desk, session: SessionRow, typed: Sequence[str], remove: bool) -> Line:
     """With no tags, it only says which the session has."""
     tags = [each.lstrip("#") for each in re.findall(r"[^\s,]+", cleaned(" ".join(typed)))]
     for each in tags:
@@ -46,7 +46,7 @@ def tag(desk: Desk, session: Session, typed: Sequence[str], remove: bool) -> Lin
     return _about(desk, "tagged" if now else "untagged", session, tags=desk.book.listed(now))
 
 
-def edit(desk: Desk, session: Session) -> Line:
+def edit(desk: Desk, session: SessionRow) -> Line:
     from evensong_companion.editor import edit_file
 
     path = desk.journals / session.name
@@ -82,7 +82,7 @@ def delete(desk: Desk, story: "Story", sure: bool = False) -> bool:
     return True
 
 
-def _about(desk: Desk, key: str, session: Session, **facts: object) -> Line:
+def _about(desk: Desk, key: str, session: SessionRow, **facts: object) -> Line:
     return desk.book.line(
         f"review.tending.{key}", character=session.character, session=session.session, **facts
     )

@@ -7,7 +7,7 @@ from evensong_prompts.book import Book, built_in_lines
 from evensong_prompts.lines import Line, Style
 
 if TYPE_CHECKING:
-    from evensong_journals.page import Block, Page
+    from evensong_journals.pages.page import Block, Page
 
 _STYLES: dict[str, Style] = {
     "card": "verse",

@@ -12,7 +12,7 @@ from evensong_companion.speech.process import consulting
 from evensong_companion.speech.script import Script
 from evensong_companion.speech.speaker import RATE, silence
 from evensong_engine.refusal import Refusal
-from evensong_journals.page import Page
+from evensong_journals.pages.page import Page
 
 _LARGEST = 2**32 - 2**24
 """A WAV file counts its bytes in 32 bits. This leaves room for one more phrase."""

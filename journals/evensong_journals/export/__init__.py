@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from evensong_journals.export.manuscript import Say, gather
-from evensong_journals.page import Page
+from evensong_journals.pages.page import Page
 
 
 class Format(NamedTuple):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from evensong_journals.dialect import DEEPEST
 from evensong_journals.export.manuscript import Say
-from evensong_journals.markdown import LONGEST_STYLED
-from evensong_journals.page import Block
-from evensong_journals.writing import render_block
+from evensong_journals.pages.dialect import DEEPEST
+from evensong_journals.pages.page import Block
+from evensong_journals.pages.parser import LONGEST_STYLED
+from evensong_journals.pages.writer import render_block
 
 _SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 

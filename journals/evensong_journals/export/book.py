@@ -11,8 +11,8 @@ from pathlib import Path
 from evensong_journals.export import chart
 from evensong_journals.export.additions import as_html
 from evensong_journals.export.manuscript import SETTING, Manuscript, Say, day
-from evensong_journals.meaning import tallies
-from evensong_journals.page import Block
+from evensong_journals.pages.facts import tallies
+from evensong_journals.pages.page import Block
 
 RUN_ON = ("speech", "said", "regret")
 """Kinds whose title is not set again when it repeats the one before."""

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TypeAlias
 
-from evensong_journals.export.manuscript import Manuscript, Say, Session
+from evensong_journals.export.manuscript import Chapter, Manuscript, Say
 from evensong_journals.export.markdown import written
-from evensong_journals.meaning import facing, tallies
-from evensong_journals.page import Block
-from evensong_journals.writing import escaped, quoted, render_block
+from evensong_journals.pages.facts import facing, tallies
+from evensong_journals.pages.page import Block
+from evensong_journals.pages.writer import escaped, quoted, render_block
 
 Entry: TypeAlias = list[str] | str
 """Lines of notation, or Markdown."""
@@ -58,7 +58,7 @@ class Log:
         self._heading = ""
         self._action = ""
 
-    def session(self, session: Session) -> Iterator[Entry]:
+    def session(self, session: Chapter) -> Iterator[Entry]:
         yield f"\n## Session {session.number}\n*Date: {session.date}*\n"
         if self._heading and session.blocks and session.blocks[0].kind not in ("part", "scene"):
             yield self._heading

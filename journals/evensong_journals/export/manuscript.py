@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeAlias
 
-from evensong_journals.page import Block, Page
+from evensong_journals.pages.page import Block, Page
 
 Say: TypeAlias = Callable[..., str]
 """Gives a line of wording as plain text, from its key and facts."""
@@ -15,7 +15,9 @@ SETTING = ("part", "scene", "card", "narration", "speech")
 
 
 @dataclass(frozen=True)
-class Session:
+class Chapter:
+    """What one session adds to the story."""
+
     number: int
     date: date
     blocks: tuple[Block, ...]
@@ -27,7 +29,7 @@ class Manuscript:
     title: str
     character: str
     game: str
-    sessions: tuple[Session, ...]
+    sessions: tuple[Chapter, ...]
 
     @property
     def begun(self) -> date:
@@ -57,7 +59,7 @@ def gather(pages: Sequence[Page]) -> Manuscript:
     first = played[0][0]
     titles = (block.title for _, blocks in played for block in blocks if block.kind == "title")
     title = next(filter(None, titles), first.character or first.story)
-    sessions: list[Session] = []
+    sessions: list[Chapter] = []
     told: list[Block] = []
     for front, blocks in played:
         kept = tuple(_unrepeated(_untitled(blocks, title), _open_scene(told)))
@@ -66,7 +68,7 @@ def gather(pages: Sequence[Page]) -> Manuscript:
         if sessions and sessions[-1].number == front.session:
             sessions[-1] = replace(sessions[-1], blocks=sessions[-1].blocks + kept)
         else:
-            sessions.append(Session(front.session, front.date, kept))
+            sessions.append(Chapter(front.session, front.date, kept))
     return Manuscript(title, first.character, first.game, tuple(sessions))
 
 

@@ -2,8 +2,8 @@
 
 from evensong_journals.export.additions import as_markdown
 from evensong_journals.export.manuscript import Manuscript, Say
-from evensong_journals.page import Block
-from evensong_journals.writing import quoted, render_block
+from evensong_journals.pages.page import Block
+from evensong_journals.pages.writer import quoted, render_block
 
 
 def render(manuscript: Manuscript, say: Say) -> str:

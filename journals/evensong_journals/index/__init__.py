@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.index import database
-from evensong_journals.index.folder import Survey, precedence, survey
+from evensong_journals.index.copies import precedence
 from evensong_journals.index.stored import VERSION, name_key, stamp_key, survey_key
+from evensong_journals.store import database
+from evensong_journals.store.survey import Survey, survey
 
 T = TypeVar("T")
 Progress: TypeAlias = Callable[[int], AbstractContextManager[Callable[[int], None]]]
@@ -78,8 +79,7 @@ def clear(index: Path) -> None:
 
 def find_page(journals: Path, index: Path, story: str, session: int) -> Path | None:
     """Where a session's page is now. The index is not changed, and only saves opening files."""
-    from evensong_journals.front_matter import front_of
-    from evensong_journals.reading import read_properties
+    from evensong_journals.pages.front_matter import front_of, read_properties
 
     others = "select name, stamp from files where story is not ? or session is not ?"
     known = dict(peek(index, lambda db: db.execute(others, (story, session)).fetchall()))

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from evensong_journals.index.copies import original_name, precedence
 from evensong_journals.index.entries import Entries, searchable
-from evensong_journals.index.folder import Survey, original_name, precedence
 from evensong_journals.index.stored import VERSION, name_key, stamp_key, survey_key, unpacked
+from evensong_journals.store.survey import Survey
 
 TABLES: dict[str, dict[str, type]] = {
     "files": {"id": int, "name": bytes, "stamp": str, "problem": str, "copy_of": bytes}

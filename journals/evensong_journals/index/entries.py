@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.days import day_written
-from evensong_journals.front_matter import Properties
-from evensong_journals.index.folder import Survey
 from evensong_journals.index.folding import fold
 from evensong_journals.index.query import tag_key
 from evensong_journals.index.stored import name_key, packed, stamp_key
-from evensong_journals.meaning import OWN_WORDS, facing, lesson_about, tags_in, tallies
-from evensong_journals.page import Block, Page
-from evensong_journals.reading import page_of, read_properties
+from evensong_journals.pages.dates import day_written
+from evensong_journals.pages.facts import OWN_WORDS, facing, lesson_about, tags_in, tallies
+from evensong_journals.pages.front_matter import Properties, read_properties
+from evensong_journals.pages.page import Block, Page
+from evensong_journals.pages.parser import page_of
+from evensong_journals.store import Unreadable
+from evensong_journals.store.survey import Survey
 
 Row: TypeAlias = dict[str, Any]
 
@@ -46,7 +47,7 @@ class Entries:
         except Refusal as refusal:
             facts = {key: value for key, value in refusal.facts.items() if key != "path"}
             file["problem"] = json.dumps([refusal.key, facts], default=str)
-            if refusal.key == "file.unreadable":  # It may open next time, without having changed.
+            if isinstance(refusal, Unreadable):
                 file["stamp"] = ""
             return
         text = packed(page.blocks)

@@ -40,7 +40,7 @@ class Filters(NamedTuple):
         return " and ".join(conditions), values
 
 
-class Session(NamedTuple):
+class SessionRow(NamedTuple):
     story: str
     session: int
     game: str
@@ -80,17 +80,21 @@ class Faced(NamedTuple):
     answer: str
 
 
-def sessions(db: Connection, filters: Filters, limit: int = -1) -> list[Session]:
+def sessions(db: Connection, filters: Filters, limit: int = -1) -> list[SessionRow]:
     """Newest first."""
     rows = db.execute(*_sessions(filters, limit))
-    return [Session._make((*row[:5], os.fsdecode(row[5]), row[6])) for row in rows]
+    return [SessionRow._make((*row[:5], os.fsdecode(row[5]), row[6])) for row in rows]
 
 
 def sessions_json(db: Connection, filters: Filters, limit: int, journals: Path) -> str:
     sql, values = _sessions(filters, limit)
     folder = os.fsencode(journals / "_")[:-1]
     return _json(
-        db, sql, [folder, os.sep, *values], Session._fields[:5], path="? || replace(name, '/', ?)"
+        db,
+        sql,
+        [folder, os.sep, *values],
+        SessionRow._fields[:5],
+        path="? || replace(name, '/', ?)",
     )
 
 

@@ -11,8 +11,8 @@ from evensong_journals.index.folding import fold, origins, words
 from evensong_journals.index.listing import NEWEST_FIRST, Filters
 from evensong_journals.index.query import Query, Term
 from evensong_journals.index.stored import unpacked
-from evensong_journals.meaning import OWN_WORDS, with_scenes
-from evensong_journals.page import Block
+from evensong_journals.pages.facts import OWN_WORDS, with_scenes
+from evensong_journals.pages.page import Block
 
 _BEFORE, _SNIPPET = 60, 180
 _WEIGHTS = "3, 1, 2"

@@ -5,10 +5,10 @@ import os
 import zlib
 from collections.abc import Iterable
 
-from evensong_journals.index.folder import Stamp
-from evensong_journals.page import Block
+from evensong_journals.pages.page import Block
+from evensong_journals.store.survey import Stamp
 
-VERSION = 3
+VERSION = 4
 """An index of any other version is thrown away. Raise it when the tables or the reading change."""
 
 

@@ -1,1 +1,1 @@
-"""Saves: the truth for playing, and the pages that are kept in step with them."""
+"""Saves: the records and checkpoints from which a story is resumed."""

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from evensong_journals.files import set_aside
 from evensong_journals.saves.save import Save
+from evensong_journals.store import read_bytes, set_aside
 
 
 def mend(save: Save) -> Path:
@@ -12,7 +12,7 @@ def mend(save: Save) -> Path:
 
     Returns where the damaged file now is.
     """
-    aside = set_aside(save.path.read_bytes(), save.path, ".damaged-{}")
+    aside = set_aside(read_bytes(save.path), save.path, ".damaged-{}")
     turns = save.turns
     scene = max(number for number, turn in enumerate(turns) if turn.checkpoint)
     gaps = (number for number in range(scene, len(turns)) if turns[number].kind == "lost")

@@ -1,9 +1,7 @@
 """A save: an append-only file of turns, each on disk before the next question is put."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,7 @@ from zlib import crc32
 
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
-from evensong_journals.files import make_folder, private, replacing, set_aside
+from evensong_journals import store
 from evensong_journals.saves.records import (
     FORMAT,
     Header,
@@ -41,16 +39,17 @@ class Save:
         self.holds_undone = False
         self.displaced: list[Path] = []
         """Where each file is now that another program put in this one's place."""
-        self._other = b""
+        self._displaced_content = b""
         self._size = self._crc = 0
-        self._stamp: tuple[int, ...] = ()
+        """Of the whole lines in the file, as we last read or wrote it."""
+        self._version: store.Version | None = None
 
     @classmethod
     def read(cls, path: Path) -> "Save":
-        stamp, content = _stamp(path.stat()), path.read_bytes()
+        version, content = store.version(path), store.read_bytes(path)
         *lines, torn = content.split(b"\n")
         save = cls(path, _header(path, lines[0] if lines else torn))
-        save._size, save._stamp = len(content) - len(torn), stamp
+        save._size, save._version = len(content) - len(torn), version
         save._crc = crc32(memoryview(content)[: save._size])
         for number, line in enumerate(lines[1:], 2):
             try:
@@ -69,7 +68,7 @@ class Save:
         self.turns, self.sittings = [turn], {sitting.session: sitting}
         self.rewrite()
 
-    def learn(self, added: Mapping[str, Facts]) -> None:
+    def add_packs(self, added: Mapping[str, Facts]) -> None:
         """Take in what packs have added since the story began, so that it outlives them too."""
         known = self.header.packs
         packs = {**known, **{name: {**new, **known.get(name, {})} for name, new in added.items()}}
@@ -81,16 +80,16 @@ class Save:
     def add(self, turn: Turn) -> None:
         self._append({"type": "turns", "keep": len(self.turns), "add": [plain(turn)]})
 
-    def retell(self, keep: int, turns: Sequence[Turn] = ()) -> None:
+    def replace_turns(self, keep: int, turns: Sequence[Turn] = ()) -> None:
         """Keep only so many turns, and put these after them."""
         self._append({"type": "turns", "keep": keep, "add": [plain(turn) for turn in turns]})
 
-    def note(self, sitting: Sitting) -> None:
+    def record_sitting(self, sitting: Sitting) -> None:
         if sitting != self.sittings.get(sitting.session):
             self._append({"type": "sitting", **plain(sitting)})
 
-    def reach(self, session: int, turns: int) -> None:
-        """Record how far a page has been written. No word rests on it, so nothing waits for it."""
+    def record_page(self, session: int, turns: int) -> None:
+        """How far a page has been written. Losing this loses no words, so it is not synced."""
         self._append({"type": "page", "session": session, "reached": turns}, sync=False)
 
     def close(self, finished: bool) -> None:
@@ -113,48 +112,34 @@ class Save:
         )
         records += ({"type": "sitting", **plain(each)} for each in self.sittings.values())
         content = b"".join(map(sealed, records))
-        self._claim()
-        with replacing(self.path) as file:
-            file.write(content)
+        self._check_not_replaced()
+        store.write(self.path, content)
         self.turns, self.holds_undone, self.damaged = list(turns), False, []
-        self._size, self._crc, self._stamp = len(content), crc32(content), _stamp(self.path.stat())
+        self._size, self._crc = len(content), crc32(content)
+        self._version = store.version(self.path)
 
-    def _claim(self) -> bool:
-        """Whether the file is still ours. If another has taken its place, that is set aside."""
+    def _check_not_replaced(self) -> bool:
+        """False if the file is gone or is another, as after a sync. Another is set aside."""
         try:
-            if _stamp(self.path.stat()) == self._stamp:
+            if store.version(self.path) == self._version:
                 return True
-            found = self.path.read_bytes()
+            found = store.read_bytes(self.path)
         except FileNotFoundError:
-            make_folder(self.path.parent)
+            store.make_folder(self.path.parent)
             return False
         if crc32(found[: self._size]) == self._crc and b"\n" not in found[self._size :]:
             return True
-        if found != self._other:
-            self.displaced.append(set_aside(found, self.path, ".other-{}"))
-            self._other = found
+        if found != self._displaced_content:
+            self.displaced.append(store.set_aside(found, self.path, ".other-{}"))
+            self._displaced_content = found
         return False
 
     def _append(self, record: dict[str, Any], *, sync: bool = True) -> None:
         line = sealed(record)
-        if not self._claim():
+        if not self._check_not_replaced():
             self.rewrite()
-        with open(self.path, "r+b", buffering=0, opener=private) as file:
-            try:
-                if file.seek(0, os.SEEK_END) != self._size:  # A torn line, left by a crash.
-                    file.truncate(self._size)
-                    file.seek(self._size)
-                rest = memoryview(line)
-                while rest:
-                    rest = rest[file.write(rest) :]
-                if sync:
-                    os.fsync(file.fileno())
-            except OSError as error:
-                error.filename = os.fspath(self.path)
-                with suppress(OSError):
-                    file.truncate(self._size)
-                raise
-            self._stamp = _stamp(os.fstat(file.fileno()))
+        # Anything past the last whole line was torn by a crash.
+        self._version = store.append(self.path, line, sync=sync, after=self._size)
         self._size, self._crc = self._size + len(line), crc32(line, self._crc)
         self._apply(record)
 
@@ -184,19 +169,13 @@ class Save:
             raise ValueError(kind)
 
 
-def glance(path: Path) -> tuple[Header, Summary]:
+def read_summary(path: Path) -> tuple[Header, Summary]:
     """What a list of stories needs. Only a save that was never closed is read through."""
-    with path.open("rb") as file:
-        header = _header(path, file.readline())
-        file.seek(max(0, file.seek(0, os.SEEK_END) - 2048))
-        last = unsealed(file.read().rstrip().rpartition(b"\n")[2]) or {}
+    first_line, last_line = store.first_and_last_lines(path, 2048)
+    header, last = _header(path, first_line), unsealed(last_line) or {}
     if last.pop("type", None) == "close":
         return header, Summary(**last)
     return header, Save.read(path).summary()
-
-
-def _stamp(found: os.stat_result) -> tuple[int, ...]:
-    return found.st_ino, found.st_size, found.st_mtime_ns
 
 
 def _header(path: Path, line: bytes) -> Header:

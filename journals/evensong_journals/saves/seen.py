@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from evensong_journals.files import private
+from evensong_journals.store import append, read_bytes
 
 
 class Seen:
@@ -19,13 +19,13 @@ class Seen:
         """How many other stories have had each framing."""
         self.dropped: set[str] = set()
         with suppress(OSError):
-            for line in path.read_bytes().splitlines():
+            for line in read_bytes(path).splitlines():
                 with suppress(ValueError, TypeError, RecursionError):
                     self._take(*json.loads(line))
 
     def note(self, framing: str) -> None:
         if framing not in self._noted:
-            # Play is worth more than this record: without it a scene may only come round sooner.
+            # Without this record a scene may only come round sooner, so play goes on.
             with suppress(OSError):
                 self._write("seen", framing)
 
@@ -41,7 +41,6 @@ class Seen:
             self.elsewhere[framing] += 1
 
     def _write(self, what: str, framing: str) -> None:
-        with open(self._path, "ab", opener=private) as file:
-            # The line end comes first, so that a line torn by a full disk spoils no other.
-            file.write(b"\n" + json.dumps([what, framing, self._story]).encode())
+        # The line end comes first, so that a line torn by a crash spoils no other.
+        append(self._path, b"\n" + json.dumps([what, framing, self._story]).encode(), sync=False)
         self._take(what, framing, self._story)

@@ -13,11 +13,11 @@ from unittest.mock import patch
 from evensong_companion.home import find_home
 from evensong_companion.play.opening import live_pages
 from evensong_engine.refusal import Refusal
-from evensong_journals.decoding import decode
+from evensong_journals import store
 from evensong_journals.index import consult
-from evensong_journals.saves import live_pages as page_writer
-from evensong_journals.saves.drafting import rendered
+from evensong_journals.pages.rendering import rendered
 from evensong_journals.saves.save import Save
+from evensong_journals.store import decode
 from tests.scripted import play, resume, save_path
 
 PASSAGE = re.compile(r"^> (word\d+x)$", re.MULTILINE)
@@ -57,7 +57,7 @@ class Mishaps:
     def run(self, sessions=8):
         with ExitStack() as patches:
             patches.enter_context(patch.object(os, "fsync", lambda _: self._may_crash()))
-            patches.enter_context(patch.object(page_writer, "private", self._open_page))
+            patches.enter_context(patch.object(store, "private", self._open_page))
             for owner, name in WRITES:
                 patches.enter_context(patch.object(owner, name, self._fused(getattr(owner, name))))
             finished = play(self.game, self._steps, seed=self.seed, length="short").finished
@@ -112,7 +112,7 @@ class Mishaps:
                 raise Crash
 
     def _open_page(self, path, flags):
-        if self.read_only:
+        if self.read_only and path.endswith(".md"):
             raise PermissionError(errno.EACCES, "Permission denied")
         return os.open(path, flags, 0o600)
 
@@ -239,11 +239,11 @@ class Mishaps:
             assert edited or set(re.findall(r"mine\d+x", text)) <= framings, path
             assert edited or not any(scene in text for scene in gone), path
 
-        drafter = live_pages(self.home, save).drafter
+        renderer = live_pages(self.home, save).renderer
         for sitting in save.sittings.values():
             path = self.folder / sitting.file
             if path in pages and not sitting.theirs and not self.meddling:
-                end = drafter.end(sitting)
-                head = drafter.head(sitting, drafter.character(sitting, end))
-                body = drafter.turns(sitting.first, end) + rendered(sitting.closing)
+                end = renderer.end(sitting)
+                head = renderer.head(sitting, renderer.character(sitting, end))
+                body = renderer.turns(sitting.first, end) + rendered(sitting.closing)
                 assert files[path] == head + body, f"{path.name} is not what restore writes"

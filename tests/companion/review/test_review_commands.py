@@ -9,7 +9,7 @@ from datetime import date
 
 import pytest
 
-from evensong_journals.page import Block
+from evensong_journals.pages.page import Block
 from tests.journals.pages import write_page
 from tests.support import COMMAND, Evensong, need
 

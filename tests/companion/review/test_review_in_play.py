@@ -8,7 +8,7 @@ import pytest
 from evensong_companion.home import find_home
 from evensong_companion.review.anniversary import recalled
 from evensong_companion.review.chart import grief_line
-from evensong_journals.page import Block
+from evensong_journals.pages.page import Block
 from evensong_prompts.book import Book
 from tests.journals.pages import write_page
 

@@ -5,9 +5,9 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 from evensong_journals.export import export
-from evensong_journals.page import Block, FrontMatter, Page
-from evensong_journals.reading import blocks_in
-from evensong_journals.writing import render_block
+from evensong_journals.pages.page import Block, FrontMatter, Page
+from evensong_journals.pages.parser import blocks_in
+from evensong_journals.pages.writer import render_block
 from evensong_prompts.book import say
 
 

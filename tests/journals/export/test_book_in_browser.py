@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from evensong_journals.export import export
-from evensong_journals.page import Block
-from evensong_journals.reading import read_page
-from evensong_journals.writing import CALLOUTS
+from evensong_journals.pages.page import Block
+from evensong_journals.pages.parser import read_page
+from evensong_journals.pages.writer import CALLOUTS
 from evensong_prompts.book import say
 from tests.journals.export.stories import exported, roll
 from tests.support import Evensong, need

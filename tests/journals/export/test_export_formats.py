@@ -5,8 +5,8 @@ import yaml
 
 from evensong_journals.export import FORMATS, export
 from evensong_journals.export.manuscript import told_once
-from evensong_journals.page import Block
-from evensong_journals.reading import read_page
+from evensong_journals.pages.page import Block
+from evensong_journals.pages.parser import read_page
 from evensong_prompts.book import say
 from tests.journals.export.stories import Html, exported, page, roll
 

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from evensong_journals.export import FORMATS, export
-from evensong_journals.front_matter import find_properties
-from evensong_journals.page import Block
-from evensong_journals.reading import blocks_in, read_page
-from evensong_journals.writing import CALLOUTS, printable, render_front
+from evensong_journals.pages.front_matter import find_properties
+from evensong_journals.pages.page import Block
+from evensong_journals.pages.parser import blocks_in, read_page
+from evensong_journals.pages.writer import CALLOUTS, render_front
+from evensong_journals.text import printable
 from evensong_prompts.book import say
 from tests.journals.export.stories import Html, exported, page, roll
 from tests.journals.texts import MARKDOWN, TYPED

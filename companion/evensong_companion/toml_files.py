@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.decoding import read_text
-from evensong_journals.writing import printable
+from evensong_journals.store import read_text
+from evensong_journals.text import printable
 
 FORMAT = 1
 DEEPEST = 16

@@ -6,11 +6,10 @@ from datetime import date
 from pathlib import Path
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.decoding import LARGEST_FILE, decode
-from evensong_journals.files import replacing
-from evensong_journals.front_matter import find_properties
-from evensong_journals.page import Block
-from evensong_journals.writing import quoted, render_block
+from evensong_journals.pages.front_matter import find_properties
+from evensong_journals.pages.page import Block
+from evensong_journals.pages.writer import quoted, render_block
+from evensong_journals.store import LARGEST_FILE, decode, read_bytes, replacing
 
 _TAGS_ENTRY = r"""(?mi)^([ \t]*)["']?tags["']?[ \t]*:.*\n(?:\n*+\1[- \t\]].*\n)*"""
 
@@ -38,7 +37,7 @@ def change_tags(path: Path, add: Sequence[str] = (), remove: Sequence[str] = ())
 
 def _amend(path: Path, change: Callable[[str], str]) -> None:
     """The page keeps its kind of line end, and is saved as UTF-8."""
-    before = path.read_bytes()
+    before = read_bytes(path)
     after = change(decode(before, path)).encode()
     if b"\r\n" in before or b"\r\0\n" in before:
         after = after.replace(b"\n", b"\r\n")
@@ -46,5 +45,5 @@ def _amend(path: Path, change: Callable[[str], str]) -> None:
         raise Refusal("review.tending.page_full", path=path, limit=LARGEST_FILE >> 20)
     with replacing(path) as file:
         file.write(after)
-        if path.read_bytes() != before:
+        if read_bytes(path) != before:
             raise Refusal("review.tending.changed", path=path)

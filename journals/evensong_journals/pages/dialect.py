@@ -1,12 +1,9 @@
 """markdown-it-py, set up for journal pages: CommonMark, less HTML and link definitions."""
 
 import re
-from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_block import StateBlock
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, blockquote, fence
 
 DEEPEST = 20
 """How far quotes and lists may nest."""
@@ -15,24 +12,8 @@ _MOST_UNMARKED = 20
 """How many lines of a quote may lack their ">". Unbounded, the search for its end is quadratic."""
 
 
-@cache
-def parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # A list takes two of markdown-it's levels, and it drops whatever lies past its last.
-    reader = MarkdownIt("commonmark", {"html": False, "maxNesting": 2 * DEEPEST + 4})
-    reader.disable("reference")
-    reader.core.ruler.enableOnly(["block"])
-    interrupts = ["paragraph", "blockquote", "list"]
-    reader.block.ruler.at("fence", _closed_fence, {"alt": interrupts})
-    reader.block.ruler.at("blockquote", _bounded_quote, {"alt": interrupts})
-    return reader
-
-
-def _closed_fence(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+def _closed_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A fence that someone forgot to close must not swallow the rest of the story."""
-    from markdown_it.rules_block import fence
-
     if not fence(state, start, end, True):
         return False
     if state.level == 0:
@@ -52,9 +33,7 @@ def _closings(source: str, mark: str) -> dict[int, int]:
     return {len(fence[1]): fence.start() for fence in fences}
 
 
-def _bounded_quote(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
-    from markdown_it.rules_block import blockquote
-
+def _bounded_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     starts_here = blockquote(state, start, end, True)
     if silent or not starts_here:
         return starts_here
@@ -64,3 +43,12 @@ def _bounded_quote(state: "StateBlock", start: int, end: int, silent: bool) -> b
         if unmarked > _MOST_UNMARKED or state.isEmpty(line):
             return blockquote(state, start, line, False)
     return blockquote(state, start, end, False)
+
+
+# A list takes two of markdown-it's levels, and it drops whatever lies past its last.
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "maxNesting": 2 * DEEPEST + 4})
+MARKDOWN.disable("reference")
+MARKDOWN.core.ruler.enableOnly(["block"])
+_INTERRUPTS = ["paragraph", "blockquote", "list"]
+MARKDOWN.block.ruler.at("fence", _closed_fence, {"alt": _INTERRUPTS})
+MARKDOWN.block.ruler.at("blockquote", _bounded_quote, {"alt": _INTERRUPTS})

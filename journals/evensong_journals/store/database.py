@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from evensong_journals.files import make_folder, private
+from evensong_journals.store import create_empty, make_folder, remove
 
 T = TypeVar("T")
 
@@ -26,8 +26,8 @@ def use(index: Path, work: Callable[[sqlite3.Connection], T]) -> T:
     failures = 0
     while True:
         make_folder(index.parent)
-        if not index.exists():
-            os.close(private(os.fspath(index), os.O_CREAT | os.O_WRONLY))
+        with suppress(FileExistsError):
+            create_empty(index)
         try:
             opened = index.stat()
         except FileNotFoundError:  # Another process has just thrown it away.
@@ -63,8 +63,8 @@ def is_busy(error: Exception) -> bool:
 
 
 def discard(index: Path) -> None:
-    index.with_name(f"{index.name}-journal").unlink(missing_ok=True)
-    index.unlink(missing_ok=True)
+    remove(index.with_name(f"{index.name}-journal"))
+    remove(index)
 
 
 def _code(error: Exception) -> int:

@@ -1,17 +1,20 @@
-"""Any Markdown as blocks, read by markdown-it-py."""
+"""Reading a page into blocks, with whatever a person has done to it. markdown-it-py parses it."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from evensong_journals.dialect import DEEPEST, parser
-from evensong_journals.page import Block
-from evensong_journals.writing import CALLOUTS, HEADINGS, printable
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
+from evensong_engine.refusal import Refusal
+from evensong_journals.pages.dialect import DEEPEST, MARKDOWN
+from evensong_journals.pages.front_matter import Properties, front_of, read_properties
+from evensong_journals.pages.page import Block, Page
+from evensong_journals.pages.writer import CALLOUTS, HEADINGS
+from evensong_journals.text import printable
 
 LONGEST_STYLED = 20_000
 """Emphasis and links are not looked for in a longer paragraph, where the search can take hours."""
@@ -19,16 +22,29 @@ LONGEST_STYLED = 20_000
 _HEADING_KINDS = {len(hashes): kind for kind, hashes in HEADINGS.items()}
 _CALLOUT_KINDS = {name: kind for kind, name in CALLOUTS.items()}
 _CALLOUT = re.compile(r"\s*\[! ?([\w-]+) ?\]([-+]?)[^\S\n]*(.*)\n?")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~\n])|&#(9|32|160|5760|8[12]\d\d|12288);")
-_STYLED = re.compile(r"[*`\[]|_(?:(?<![^\W_]_)|(?![^\W_]))|<(?! )|&#?\w+;")
+"""The first line of one of Obsidian's callouts, which to Markdown is an ordinary quote."""
 
 
 class TooDeep(Exception):
     pass
 
 
-def parsed_blocks(source: str) -> Iterator[Block]:
-    tokens = parser().parse(source)
+def read_page(path: Path) -> Page:
+    """Raises a Refusal that names the file if it cannot be read as a page or as a plain note."""
+    return page_of(read_properties(path), path)
+
+
+def page_of(properties: Properties, path: Path) -> Page:
+    front = front_of(properties, path)
+    try:
+        blocks = (*blocks_in(properties.above), *blocks_in(properties.below))
+    except TooDeep:
+        raise Refusal("file.too_deep", path=os.fspath(path), limit=DEEPEST) from None
+    return Page(path, front, blocks)
+
+
+def blocks_in(source: str) -> Iterator[Block]:
+    tokens = MARKDOWN.parse(source)
     lines = source.split("\n")
     depth = start = 0
     for position, token in enumerate(tokens):
@@ -44,56 +60,45 @@ def parsed_blocks(source: str) -> Iterator[Block]:
             start = position + 1
 
 
-def heading(level: int, source: str) -> Block:
-    title = plain(source).replace("\n", " ")
+def _heading(level: int, source: str) -> Block:
+    title = _plain(source).replace("\n", " ")
     return Block(_HEADING_KINDS[level], title) if level <= 3 else Block("text", "", title)
 
 
-def paragraph(source: str) -> Block:
-    mark = source[0]
-    if mark in "*_" and source[-1] == mark and len(source) > 2:
-        inner = source[1:-1]
-        bare = _ESCAPE.sub("x", inner) if "\\" in inner else inner
-        if mark not in bare and bare == bare.strip() and bare[-1] != "\\":
-            return Block("narration", "", plain(inner))
-    return Block("text", "", plain(source), source)
+def _paragraph(source: str) -> Block:
+    """One that is a single run of emphasis is narration."""
+    tokens = _inline(source)
+    marks = [at for at, token in enumerate(tokens) if token.markup[:1] == source[0] and token.tag]
+    narrated = marks == [0, len(tokens) - 1] and tokens[0].tag == "em"
+    return Block("narration" if narrated else "text", "", printable("".join(_shown(tokens))))
 
 
-def quotation(first: str, rest: str) -> Block:
+def _quotation(first: str, rest: str) -> Block:
     """A block quote, from the Markdown of its first paragraph and the plain text after that."""
     if not (callout := _CALLOUT.match(first)):
-        return Block("player", "", (plain(first) + rest).strip("\n"))
-    name, title = callout[1].lower(), plain(callout[3].removesuffix("\\").rstrip())
+        return Block("player", "", (_plain(first) + rest).strip("\n"))
+    name, title = callout[1].lower(), _plain(callout[3].removesuffix("\\").rstrip())
     if callout[3].endswith("\\\\"):
-        title = plain(callout[3])
-    text = (plain(first[callout.end() :]) + rest).strip("\n")
+        title = _plain(callout[3])
+    text = (_plain(first[callout.end() :]) + rest).strip("\n")
     # Obsidian's everyday callout is "note", so one that does not fold is a person's own.
     if name in _CALLOUT_KINDS and (name != "note" or callout[2] or "Now:" in text):
         return Block(_CALLOUT_KINDS[name], title, text)
     return Block("text", "", f"{title}\n{text}".strip("\n"))
 
 
-def plain(source: str) -> str:
+def _plain(source: str) -> str:
     """The text that a paragraph's Markdown shows."""
-    ragged = "\n" in source and (" \n" in source or "\n " in source or "\n\t" in source)
-    # Seven plain searches are several times quicker than one pattern, and most text ends here.
-    marked = "*" in source or "_" in source or "`" in source or "[" in source or "<" in source
-    if not (ragged or marked or "\\" in source or "&" in source):
-        return source
-    styled = ragged or ((marked or "&" in source) and _STYLED.search(_ESCAPE.sub(".", source)))
-    if styled and len(source) <= LONGEST_STYLED:
-        return unstyled(source)
-    return _ESCAPE.sub(lambda escape: escape[1] or chr(int(escape[2])), source)
+    return printable("".join(_shown(_inline(source))))
 
 
-@lru_cache(maxsize=256)
-def unstyled(source: str) -> str:
-    tokens: list[Token] = []
-    parser().inline.parse(source, parser(), {}, tokens)
-    return printable("".join(_shown(tokens)))
+def _inline(source: str) -> list[Token]:
+    if len(source) > LONGEST_STYLED:
+        return [Token("text", "", 0, content=unescapeAll(source))]
+    return MARKDOWN.inline.parse(source, MARKDOWN, {}, [])
 
 
-def _shown(tokens: Sequence["Token"]) -> Iterator[str]:
+def _shown(tokens: Sequence[Token]) -> Iterator[str]:
     address = ""
     for token in tokens:
         if token.type == "link_open":
@@ -106,14 +111,14 @@ def _shown(tokens: Sequence["Token"]) -> Iterator[str]:
             yield token.content
 
 
-def _block(tokens: Sequence["Token"]) -> Block | None:
+def _block(tokens: Sequence[Token]) -> Block | None:
     match tokens[0].type:
         case "heading_open":
-            return heading(int(tokens[0].tag[1]), tokens[1].content)
+            return _heading(int(tokens[0].tag[1]), tokens[1].content)
         case "paragraph_open":
-            return paragraph(tokens[1].content) if tokens[1].content else None
+            return _paragraph(tokens[1].content) if tokens[1].content else None
         case "blockquote_open" if tokens[1].type == "paragraph_open":
-            block = quotation(tokens[2].content, _flattened(tokens[4:], tokens[2]))
+            block = _quotation(tokens[2].content, _flattened(tokens[4:], tokens[2]))
         case "blockquote_open":
             block = Block("player", "", _flattened(tokens[1:]))
         case _:
@@ -121,7 +126,7 @@ def _block(tokens: Sequence["Token"]) -> Block | None:
     return block if block.text or block.kind not in ("player", "text") else None
 
 
-def _flattened(tokens: Sequence["Token"], after: "Token | None" = None) -> str:
+def _flattened(tokens: Sequence[Token], after: Token | None = None) -> str:
     """The text inside a list or a quote, with its bullets and its blank lines."""
     parts: list[str] = []
     line = after.map[1] if after and after.map else None
@@ -130,7 +135,7 @@ def _flattened(tokens: Sequence["Token"], after: "Token | None" = None) -> str:
         if token.type == "list_item_open":
             bullets += f"{token.info}{token.markup} "
         elif token.map and token.type in ("inline", "fence", "code_block"):
-            text = plain(token.content) if token.type == "inline" else token.content.strip("\n")
+            text = _plain(token.content) if token.type == "inline" else token.content.strip("\n")
             gap = "" if line is None else "\n" * (1 + token.map[0] - line)
             parts.append(gap + bullets + text)
             line, bullets = token.map[1], ""

@@ -1,10 +1,13 @@
-"""What blocks mean: the facts that a person can read in a page, and safely reword."""
+"""The facts in a page's blocks: lessons, Regrets, tallies, scenes and tags.
+
+They are read from the words that a person sees, and survive some rewording.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from evensong_journals.page import Block
+from evensong_journals.pages.page import Block
 
 OWN_WORDS = frozenset(
     {"player", "said", "lesson", "change", "regret", "aside", "reflection", "margin", "text"}

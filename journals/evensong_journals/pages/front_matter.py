@@ -7,19 +7,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from evensong_engine.refusal import Refusal
-from evensong_journals.days import day_written
-from evensong_journals.page import FORMAT, FrontMatter
-from evensong_journals.writing import printable
+import yaml
 
-_AS_WRITTEN = re.compile(
-    r'evensong: (?P<evensong>\d+)\nstory: "(?P<story>[^"\\\n]*)"\nsession: (?P<session>\d+)\n'
-    r'game: "(?P<game>\w*)"\ncharacter: "(?P<character>[^"\\\n]*)"\ndate: (?P<date>[-\d]+)\n'
-    r'(?:time: "(?P<time>[:\d]*)"\n)?tags: \[(?P<tags>[-\w", /]*)\]\n'
-)
+from evensong_engine.refusal import Refusal
+from evensong_journals.pages.dates import day_written
+from evensong_journals.pages.page import FORMAT, FrontMatter
+from evensong_journals.store import Unreadable, read_text
+from evensong_journals.text import printable
+
 _OPENING = re.compile(r"(?:[^\n]*\n){0,12}?[ \t]*-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^[ \t]*(?:-{3,}|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 _LONGEST_YAML = 20_000
+_OUR_KEYS = ("evensong", "story", "session", "game", "character", "date", "time", "tags")
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,13 @@ class Properties:
         texts = listed if isinstance(listed, list) else [listed]
         joined = printable(" ".join(text for text in texts if isinstance(text, str)))
         return tuple(dict.fromkeys(re.findall(r"[^\s,;#\"'\[\]]+", joined)))
+
+
+def read_properties(path: Path) -> Properties:
+    try:
+        return find_properties(printable(read_text(path)))
+    except OSError as error:
+        raise Unreadable(path, error) from None
 
 
 def find_properties(text: str) -> Properties:
@@ -104,22 +110,27 @@ def _without_hashes(tags: re.Match[str]) -> str:
 
 
 def _fields(source: str) -> dict[str, Any]:
-    if ours := _AS_WRITTEN.fullmatch(source):
-        return ours.groupdict()
-    if len(source) < _LONGEST_YAML and source.count("[") + source.count("{") < 200:
-        import yaml
-
-        # To YAML, tags written with their hashes are a comment.
-        source = re.sub(r"(?im)^(tags *: *\[?| *- *)#(?=\w)(.*)", _without_hashes, source)
-        try:
-            loaded = yaml.load(source, Loader=yaml.BaseLoader)
-        except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
-            pass
-        else:
-            if not isinstance(loaded, dict):
-                return {}
-            return {str(key).strip().lower(): value for key, value in loaded.items()}
-    # A slip that YAML will not forgive, such as a lost quote, still leaves each line plain enough.
-    lines = re.findall(r"(?m)^[ \t]*(\w+)[ \t]*:(.*)$", source)
-    fields = {key.lower(): value.strip().strip("\"'“”‘’") for key, value in lines}
+    if (fields := _loaded(source)) is not None:
+        return fields
+    # One slip, such as a lost quote, must not hide a page. So each of our lines is loaded alone,
+    # and one that is still not YAML is taken as it stands.
+    parts = (line.partition(":") for line in source.split("\n"))
+    lines = {key.strip().lower(): value.strip() for key, _, value in parts}
+    fields = {}
+    for key in lines.keys() & _OUR_KEYS:
+        fields |= _loaded(f"{key}: {lines[key]}") or {key: lines[key].strip("\"'“”‘’")}
     return fields if _is_session(fields) else {}
+
+
+def _loaded(source: str) -> dict[str, Any] | None:
+    """None if it is not YAML, or is too long or too deep to load quickly."""
+    if len(source) >= _LONGEST_YAML or source.count("[") + source.count("{") >= 200:
+        return None
+    # To YAML, tags written with their hashes are a comment.
+    source = re.sub(r"(?im)^(tags *: *\[?| *- *)#(?=\w)(.*)", _without_hashes, source)
+    try:
+        loaded = yaml.load(source, Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
+        return None
+    pairs = loaded.items() if isinstance(loaded, dict) else ()
+    return {str(key).strip().lower(): value for key, value in pairs}

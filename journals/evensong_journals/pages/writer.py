@@ -6,7 +6,8 @@ Whatever a block holds is written so that Markdown and Obsidian show it as typed
 import json
 import re
 
-from evensong_journals.page import FORMAT, Block, FrontMatter
+from evensong_journals.pages.page import FORMAT, Block, FrontMatter
+from evensong_journals.text import printable
 
 HEADINGS = {"title": "#", "part": "##", "scene": "###"}
 CALLOUTS = {
@@ -36,10 +37,6 @@ _MARKUP = r"""(?x)
     | (?<!\S)\^                     # its block ids
     | ^(?: [>=|] | \#(?=\#*(?:\s|$)) | \+(?=\s|$) | -(?=[-|:\s]|$) | :(?=-) )
 """
-_CONTROL = (
-    "\x1b\\[[0-?]*[ -/]*[@-~]|\x1b\\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\\\)"
-    "|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
-)
 
 
 def render_front(front: FrontMatter) -> str:
@@ -81,14 +78,6 @@ def render_block(block: Block) -> str:
     if not body:
         return ""
     return "\n" + "".join(f"> {line}\n" if line else ">\n" for line in body.split("\n"))
-
-
-def printable(text: str) -> str:
-    """Text less control characters and terminal escapes, with "\\n" for every line end."""
-    if text.replace("\n", "").isprintable():
-        return text
-    text = re.sub(_CONTROL, "", re.sub("\r\n?|[\u2028\u2029]", "\n", text))
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def quoted(text: str) -> str:

@@ -1,7 +1,6 @@
 """The Markdown files in the journal folder, and how to tell that one has changed."""
 
 import os
-import re
 import sys
 import time
 from pathlib import Path
@@ -9,12 +8,12 @@ from stat import S_ISREG
 from typing import NamedTuple, TypeAlias
 
 from evensong_engine.refusal import Refusal
+from evensong_journals.store import Unreadable
 
 Stamp: TypeAlias = tuple[int, int, int]
 """When a file's contents last changed, when anything about it did, and its size."""
 
 _SUFFIXES = (".md", ".markdown")
-_CONFLICT = r"(?i)[ ._(-]+(?:sync-conflict|(?:[^()]* )?conflict(?:ed)?[ -](?:copy|\d)).*(?=\.\w+$)"
 
 
 class Survey(NamedTuple):
@@ -47,18 +46,8 @@ def survey(journals: Path) -> Survey:
         except FileNotFoundError:
             continue
         except OSError as error:
-            found.problems.append(_unreadable(folder, error))
+            found.problems.append(Unreadable(folder, error))
     return found
-
-
-def original_name(name: str) -> str:
-    """The name without what Dropbox, Nextcloud, Obsidian or Syncthing add to a conflict copy."""
-    return re.sub(_CONFLICT, "", name) if "conflict" in name.lower() else name
-
-
-def precedence(name: str) -> tuple[bool, int, str]:
-    """Of two files that claim one session, the lesser is the original: a copy's name is longer."""
-    return original_name(name) != name, len(name.rpartition("/")[2]), name
 
 
 def _look_in(folder: Path, prefix: str, found: Survey) -> list[tuple[str, bool]]:
@@ -82,12 +71,8 @@ def _look_in(folder: Path, prefix: str, found: Survey) -> list[tuple[str, bool]]
                             stamps[prefix + name] = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
                 except OSError as error:
                     if os.path.lexists(folder / name):
-                        found.problems.append(_unreadable(folder / name, error))
+                        found.problems.append(Unreadable(folder / name, error))
     finally:
         if handle is not None:
             os.close(handle)
     return folders
-
-
-def _unreadable(path: Path, error: OSError) -> Refusal:
-    return Refusal("file.unreadable", path=os.fspath(path), cause=error.strerror)

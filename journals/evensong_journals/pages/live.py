@@ -14,9 +14,8 @@ from pathlib import Path
 from zlib import crc32
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.decoding import LARGEST_FILE, decode
-from evensong_journals.files import make_folder, private
-from evensong_journals.saves.drafting import Drafter, rendered
+from evensong_journals import store
+from evensong_journals.pages.rendering import Renderer, rendered
 from evensong_journals.saves.records import Sitting
 from evensong_journals.saves.save import Save
 
@@ -32,11 +31,11 @@ class LivePages:
         """`find` looks for a session's page when it is no longer where it was written."""
         self.save = save
         self.folder = folder
-        self.drafter = Drafter(save, title)
+        self.renderer = Renderer(save, title)
         self.cut_back: set[Path] = set()
         self._find = find
-        self._left: dict[int, bytes] = {}
-        """What each page held when we last left it."""
+        self._last_seen: dict[int, bytes] = {}
+        """What each page held when we last read or wrote it."""
         self._folder_seen = folder.is_dir()
 
     @property
@@ -46,7 +45,7 @@ class LivePages:
     @property
     def full(self) -> bool:
         """Whether to go on in a new page, well before this one is too large to be read."""
-        return len(self._left.get(self.current.session, b"")) > LARGEST_FILE // 2
+        return len(self._last_seen.get(self.current.session, b"")) > store.LARGEST_FILE // 2
 
     def catch_up(self, *, closing: bool = False) -> None:
         """Write whatever the pages lack. Raises OSError if they cannot be written."""
@@ -56,30 +55,32 @@ class LivePages:
         if self.current.session > session:
             self.catch_up(closing=closing)
 
-    def miss_lost(self) -> None:
+    def mark_lost_pages(self) -> None:
         """Have `catch_up` write again each page that is nowhere in the folder."""
         for sitting in list(self.save.sittings.values()):
-            there = (self.folder / sitting.file).is_file() and not self._is_anothers(sitting)
+            there = (self.folder / sitting.file).is_file() and not self._holds_another_session(
+                sitting
+            )
             if sitting.file and not there and not self._find(sitting.session):
                 self._start_afresh(sitting)
 
     def edited_to(self, keep: int) -> int:
         """How many turns are fixed in pages that the player edited, looking from turn `keep`."""
-        for sitting in self._from(keep):
-            self._look(sitting.session)
+        for sitting in self._sittings_from(keep):
+            self._read(sitting.session)
         edits = (each.theirs["turns"] for each in self.save.sittings.values() if each.theirs)
         return max(edits, default=0)
 
     def cut(self, keep: int) -> None:
         """Take all but the first `keep` turns out of the pages. Ask `edited_to` first."""
-        for session in sorted((each.session for each in self._from(keep)), reverse=True):
-            found = self._look(session)
+        for session in sorted((each.session for each in self._sittings_from(keep)), reverse=True):
+            found = self._read(session)
             sitting = self.save.sittings[session]
             if sitting.theirs and not sitting.theirs["size"]:
                 continue
             sitting = replace(sitting, whole=False, reached=min(sitting.reached, keep))
-            self.save.note(sitting)
-            # Only once the page has lost its opening and closing may the save forget them.
+            self.save.record_sitting(sitting)
+            # The save drops these last, since after a crash it needs them to know the page.
             opening = sitting.opening if sitting.first <= keep else []
             sitting = replace(sitting, opening=opening, closing=[])
             wanted = self._wanted(sitting, found, max(keep, sitting.first))
@@ -90,119 +91,105 @@ class LivePages:
                 path = self.folder / sitting.file
                 self.cut_back.add(path)
                 if wanted:
-                    os.truncate(path, len(wanted))
+                    store.truncate(path, len(wanted))
                 else:
-                    path.unlink()
+                    store.remove(path)
                     sitting = replace(sitting, file="")
-                self._left[session] = wanted
-            self.save.note(sitting)
+                self._last_seen[session] = wanted
+            self.save.record_sitting(sitting)
 
-    def _from(self, turn: int) -> list[Sitting]:
+    def _sittings_from(self, turn: int) -> list[Sitting]:
         sittings = list(self.save.sittings.values())
-        return [s for s in sittings if self.drafter.end(s) > turn or s.first >= turn]
+        return [s for s in sittings if self.renderer.end(s) > turn or s.first >= turn]
 
     def _write(self, session: int, last_time: bool) -> None:
-        found = self._look(session)
+        found = self._read(session)
         sitting = self.save.sittings[session]
         if sitting.whole:
             return
-        end = self.drafter.end(sitting)
+        end = self.renderer.end(sitting)
         wanted = self._wanted(sitting, found, end)
         if len(wanted) > len(found):
             if not sitting.file:
-                sitting = self._begin(sitting)
-            self._add(sitting, found, wanted, last_time)
-            self.save.reach(session, end)
+                sitting = self._create(sitting)
+            store.append(self.folder / sitting.file, wanted[len(found) :], sync=last_time)
+            self._last_seen[session] = wanted
+            self.save.record_page(session, end)
         if last_time:
-            self.save.note(replace(sitting, reached=end, whole=True, hash=_hash(wanted)))
+            self.save.record_sitting(replace(sitting, reached=end, whole=True, hash=_hash(wanted)))
 
-    def _add(self, sitting: Sitting, found: bytes, wanted: bytes, sync: bool) -> None:
-        """A passage that does not fit on the disk is taken out again, not left in halves."""
-        path = self.folder / sitting.file
-        with open(path, "ab", buffering=0, opener=private) as file:
-            self._left.pop(sitting.session, None)
-            try:
-                rest = memoryview(wanted)[len(found) :]
-                while rest:
-                    rest = rest[file.write(rest) :]
-                if sync:
-                    os.fsync(file.fileno())
-            except OSError:
-                file.truncate(len(found))
-                self._left[sitting.session] = found
-                raise
-        self._left[sitting.session] = wanted
-
-    def _begin(self, sitting: Sitting) -> Sitting:
-        """The save learns the name first, so that no crash leaves a page unaccounted for."""
+    def _create(self, sitting: Sitting) -> Sitting:
+        """The name is saved first, so that no crash leaves a page that the save does not know."""
         self._require_folder()
-        make_folder(self.folder)
+        store.make_folder(self.folder)
         self._folder_seen = True
         while True:
-            named = replace(sitting, file=self.drafter.free_name(self.folder, sitting))
-            self.save.note(named)
+            named = replace(sitting, file=self.renderer.free_name(self.folder, sitting))
+            self.save.record_sitting(named)
             # Another story may take the same name in the same instant.
             with suppress(FileExistsError):
-                (self.folder / named.file).touch(0o600, exist_ok=False)
+                store.create_empty(self.folder / named.file)
                 return named
 
     def _wanted(self, sitting: Sitting, found: bytes, end: int) -> bytes:
+        """What the page should hold, up to turn `end`."""
         if sitting.theirs:
             theirs = found[: sitting.theirs["size"]]
-            ours = self.drafter.turns(sitting.theirs["turns"], end) + rendered(sitting.closing)
+            ours = self.renderer.turns(sitting.theirs["turns"], end) + rendered(sitting.closing)
             if ours and not theirs.endswith(b"\n"):
                 ours = b"\n" + ours
             return theirs + (ours.replace(b"\n", b"\r\n") if b"\r\n" in theirs else ours)
-        if not (character := self.drafter.character(sitting, end)):
+        if not (character := self.renderer.character(sitting, end)):
             return b""
-        body = self.drafter.turns(sitting.first, end) + rendered(sitting.closing)
-        return self.drafter.head(sitting, character) + body
+        body = self.renderer.turns(sitting.first, end) + rendered(sitting.closing)
+        return self.renderer.head(sitting, character) + body
 
-    def _look(self, session: int) -> bytes:
+    def _read(self, session: int) -> bytes:
         """What a page holds now, having noted any move or edit."""
         sitting = self.save.sittings[session]
         if not sitting.file:
             return b""
         try:
-            found = (self.folder / sitting.file).read_bytes()
+            found = store.read_bytes(self.folder / sitting.file)
         except (FileNotFoundError, UnicodeEncodeError):  # Or named in another locale.
-            return self._look_elsewhere(sitting)
-        if session in self._left:
-            ours = found == self._left[session]
+            return self._find_moved(sitting)
+        if session in self._last_seen:
+            ours = found == self._last_seen[session]
         elif sitting.whole:
             if (ours := _hash(found) == sitting.hash) and not sitting.theirs:
-                self.drafter.recognise(sitting, found)
+                self.renderer.reuse(sitting, found)
         else:
             theirs = sitting.theirs
-            ours = self._wanted(sitting, found, self.drafter.end(sitting)).startswith(found)
+            ours = self._wanted(sitting, found, self.renderer.end(sitting)).startswith(found)
             ours &= not theirs or _hash(found[: theirs["size"]]) == theirs["hash"]
-        if not ours and self._is_anothers(sitting):
-            return self._look_elsewhere(sitting)
+        if not ours and self._holds_another_session(sitting):
+            return self._find_moved(sitting)
         if not ours:
-            self._give_way(sitting, found)
-        self._left[session] = found
+            self._record_edit(sitting, found)
+        self._last_seen[session] = found
         return found
 
-    def _look_elsewhere(self, sitting: Sitting) -> bytes:
+    def _find_moved(self, sitting: Sitting) -> bytes:
         self._folder_seen = True
         self._require_folder()
         if moved := self._find(sitting.session):
-            self.save.note(replace(sitting, file=moved.relative_to(self.folder).as_posix()))
-            return self._look(sitting.session)
+            self.save.record_sitting(
+                replace(sitting, file=moved.relative_to(self.folder).as_posix())
+            )
+            return self._read(sitting.session)
         if sitting.whole:
-            self._give_way(sitting, b"")
+            self._record_edit(sitting, b"")
         else:
             self._start_afresh(sitting)
         return b""
 
     def _start_afresh(self, sitting: Sitting) -> None:
-        self.save.note(replace(sitting, file="", whole=False, reached=0, theirs=None))
-        self._left.pop(sitting.session, None)
+        self.save.record_sitting(replace(sitting, file="", whole=False, reached=0, theirs=None))
+        self._last_seen.pop(sitting.session, None)
 
-    def _is_anothers(self, sitting: Sitting) -> bool:
+    def _holds_another_session(self, sitting: Sitting) -> bool:
         """A name that a moved or deleted page left free may have been taken since."""
-        from evensong_journals.front_matter import front_of
-        from evensong_journals.reading import read_properties
+        from evensong_journals.pages.front_matter import front_of, read_properties
 
         path, own = self.folder / sitting.file, (self.save.header.story, sitting.session)
         try:
@@ -211,31 +198,32 @@ class LivePages:
             return False
         return bool(front and (front.story, front.session) != own)
 
-    def _give_way(self, sitting: Sitting, found: bytes) -> None:
-        end = self.drafter.end(sitting)
+    def _record_edit(self, sitting: Sitting, found: bytes) -> None:
+        """Keep the page as the player left it, and settle where later turns will go."""
+        end = self.renderer.end(sitting)
         reached = end if sitting.whole else self._reached(sitting, found)
         if not sitting.whole and self._can_add_to(found):
             theirs = {"size": len(found), "hash": _hash(found), "turns": reached}
-            self.save.note(replace(sitting, theirs=theirs))
+            self.save.record_sitting(replace(sitting, theirs=theirs))
             return
         # The page is closed, or no longer one that we can add to. Anything more goes in the next.
         if not sitting.whole and sitting.session == self.current.session:
             fresh = Sitting(sitting.session + 1, sitting.began, reached, closing=sitting.closing)
-            self.save.note(fresh)
+            self.save.record_sitting(fresh)
         elif reached < end:
             following = self.save.sittings.get(sitting.session + 1)
             if following and not following.file:
-                self.save.note(replace(following, first=reached, whole=False))
+                self.save.record_sitting(replace(following, first=reached, whole=False))
         theirs = {"size": 0, "hash": "", "turns": reached}
-        self.save.note(replace(sitting, theirs=theirs, whole=True))
+        self.save.record_sitting(replace(sitting, theirs=theirs, whole=True))
 
     def _reached(self, sitting: Sitting, found: bytes) -> int:
         """How many turns an edited page was given. A crash may have come before the record."""
         with suppress(Refusal):
-            found = decode(found, self.folder / sitting.file).encode()
+            found = store.decode(found, self.folder / sitting.file).encode()
         fixed = sitting.theirs["turns"] if sitting.theirs else 0
         reached = max(sitting.first, sitting.reached, fixed)
-        for number in range(reached, end := self.drafter.end(sitting)):
+        for number in range(reached, end := self.renderer.end(sitting)):
             if (text := rendered(self.save.turns[number].lines)) not in found:
                 break
             reached = number + 1 if text else reached

@@ -9,13 +9,13 @@ from itertools import count
 from pathlib import Path
 
 from evensong_engine.steps import Facts
-from evensong_journals.page import Block, FrontMatter
+from evensong_journals.pages.page import Block, FrontMatter
+from evensong_journals.pages.writer import render_block, render_front
 from evensong_journals.saves.records import Sitting, Turn
 from evensong_journals.saves.save import Save
-from evensong_journals.writing import render_block, render_front
 
 
-class Drafter:
+class Renderer:
     def __init__(self, save: Save, title: Callable[[str], str]) -> None:
         """`title` words a page's title, given the character's name."""
         self._save = save
@@ -61,8 +61,8 @@ class Drafter:
         self._known[start] = text, end, turns[end - 1]
         return text
 
-    def recognise(self, sitting: Sitting, page: bytes) -> None:
-        """Take a page that is just as we left it for the rendering of its turns."""
+    def reuse(self, sitting: Sitting, page: bytes) -> None:
+        """Reuse an unedited page as the rendering of its turns, to save rendering them again."""
         end = self.end(sitting)
         head, closing = self.head(sitting, self.character(sitting, end)), rendered(sitting.closing)
         if page.startswith(head) and page.endswith(closing):

@@ -1,0 +1,1 @@
+"""Markdown pages: one parser, one writer, and keeping a page in step with its save."""

@@ -1,0 +1,200 @@
+"""Every read, write and lock of a player's file goes through this package.
+
+Files are made so that only their owner can read them, and are never left half-written.
+"""
+
+import os
+import re
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from evensong_engine.refusal import Refusal
+
+LARGEST_FILE = 10 * 1024 * 1024
+
+Version: TypeAlias = tuple[int, int, int]
+"""It differs once a file has been changed or replaced."""
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+
+
+class Unreadable(Refusal):
+    """The system would not open the file. It may next time, though the file has not changed."""
+
+    def __init__(self, path: Path, error: OSError) -> None:
+        super().__init__("file.unreadable", path=os.fspath(path), cause=error.strerror)
+
+
+# Reading.
+
+
+def read_bytes(path: Path) -> bytes:
+    return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
+    """A file that a person may have saved, with "\\n" for every line end."""
+    found = path.stat()
+    if not stat.S_ISREG(found.st_mode):
+        raise Refusal("file.not_text", path=os.fspath(path))
+    if found.st_size > LARGEST_FILE:
+        raise Refusal("file.too_large", path=os.fspath(path), limit=LARGEST_FILE >> 20)
+    return decode(read_bytes(path), path)
+
+
+def decode(raw: bytes, path: Path) -> str:
+    # Plain UTF-8 is not put to chardet, whose 130 ms of loading every start would pay for the
+    # settings. charset-normalizer loads sooner, but misreads “£5 €3” and refuses drawn tables.
+    text = raw.decode("utf-8-sig", "replace")
+    if "\ufffd" in text or "\0" in text:
+        from chardet import detect
+
+        found = detect(raw, max_bytes=LARGEST_FILE, include_encodings=_ENCODINGS)
+        try:
+            text = raw.decode(found["encoding"] or "")
+        except (LookupError, UnicodeError):
+            raise Refusal("file.not_text", path=os.fspath(path)) from None
+    return re.sub(r"\r\r\n|\r\n?", "\n", text)
+
+
+def first_and_last_lines(path: Path, longest_last: int) -> tuple[bytes, bytes]:
+    with path.open("rb") as file:
+        first = file.readline()
+        file.seek(max(0, file.seek(0, os.SEEK_END) - longest_last))
+        return first, file.read().rstrip().rpartition(b"\n")[2]
+
+
+def version(path: Path) -> Version:
+    return _version(path.stat())
+
+
+def names_in(folder: Path) -> list[str]:
+    """A folder that is missing or cannot be read holds nothing."""
+    try:
+        return os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return []
+
+
+# Writing.
+
+
+def write(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` only once it is whole and on disk."""
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with open(partial, "wb", opener=private) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(partial, path)
+    except OSError as error:
+        if error.filename in (None, os.fspath(partial)):
+            error.filename = os.fspath(path)
+        raise
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+    _sync_folder(path.parent)
+
+
+def append(path: Path, content: bytes, *, sync: bool, after: int | None = None) -> Version:
+    """Add all of `content` or none of it. With `after`, any bytes past so many go first."""
+    with open(path, "ab" if after is None else "r+b", buffering=0, opener=private) as file:
+        size = file.seek(0, os.SEEK_END)
+        try:
+            if after not in (None, size):
+                size = file.seek(file.truncate(after))
+            rest = memoryview(content)
+            while rest:
+                rest = rest[file.write(rest) :]
+            if sync:
+                os.fsync(file.fileno())
+        except OSError as error:
+            error.filename = os.fspath(path)
+            with suppress(OSError):
+                file.truncate(size)
+            raise
+        return _version(os.fstat(file.fileno()))
+
+
+def create_empty(path: Path) -> None:
+    """Raises FileExistsError if the name is taken."""
+    path.touch(0o600, exist_ok=False)
+
+
+def set_aside(content: bytes, beside: Path, ending: str) -> Path:
+    """Write a new file, with the first number that is free in place of the {} in `ending`."""
+    names = (beside.with_suffix(ending.format(number)) for number in count(1))
+    path = next(name for name in names if not os.path.lexists(name))
+    write(path, content)
+    return path
+
+
+def truncate(path: Path, size: int) -> None:
+    os.truncate(path, size)
+
+
+def remove(path: Path) -> None:
+    path.unlink(missing_ok=True)
+
+
+def sweep(path: Path) -> None:
+    """Remove what a crash left half-written, of this file and those set aside beside it."""
+    with suppress(OSError):
+        for left in path.resolve().parent.glob(".*.tmp"):
+            if left.name.startswith(f".{path.stem}."):
+                left.unlink()
+
+
+def make_folder(folder: Path) -> Path:
+    """Unlike Path.mkdir, this keeps any parents that it makes private too."""
+    if not folder.is_dir():
+        if folder.parent != folder:  # A drive that is not there is its own parent.
+            make_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def private(path: str, flags: int) -> int:
+    """An `opener` for open()."""
+    return os.open(path, flags, 0o600)
+
+
+def _version(found: os.stat_result) -> Version:
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a new name outlast a power cut. Windows and some network drives cannot."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def _replace(partial: Path, path: Path) -> None:
+    # Windows refuses while another program, such as a sync tool, has the file open.
+    for _ in range(10 if sys.platform == "win32" else 0):
+        try:
+            partial.replace(path)
+        except PermissionError:
+            time.sleep(0.1)
+        else:
+            return
+    partial.replace(path)
