@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from evensong_prompts.shapes import Shape
+from evensong_prompts.shapes import LITERAL, PROSE, Shape, one_of
 from evensong_prompts.teller import Teller
 
 GAMES = {"night": "NightTeller", "end": "EndTeller"}
@@ -14,6 +14,14 @@ OWN_OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
 }
 """The options of `play` that belong to one game, each with its usual value first."""
 
+_ORACLE_SHAPES = {
+    "oracle.sparks": Shape({"game": one_of(*GAMES), "text": PROSE}),
+    "oracle.twists": Shape({"text": PROSE}),
+    "oracle.names": Shape(
+        {"game": one_of(*GAMES), "text": LITERAL, "list": one_of("women", "men")}
+    ),
+}
+
 
 def teller_of(game: str) -> type[Teller]:
     teller: type[Teller] = getattr(import_module(f"evensong_prompts.{game}.teller"), GAMES[game])
@@ -23,5 +31,5 @@ def teller_of(game: str) -> type[Teller]:
 def shapes() -> dict[str, Shape]:
     """Every collection that a pack may add to."""
     modules = [import_module(f"evensong_prompts.{game}.shapes") for game in GAMES]
-    modules.append(import_module("evensong_prompts.oracle"))
-    return {name: shape for module in modules for name, shape in module.SHAPES.items()}
+    own = {name: shape for module in modules for name, shape in module.SHAPES.items()}
+    return own | _ORACLE_SHAPES

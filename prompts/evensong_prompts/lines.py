@@ -41,6 +41,8 @@ class Line:
     """The same thing as a table or chart, for the full REPL to show in place of the text."""
     marked: tuple[tuple[int, int], ...] = ()
     """Spans of the text to highlight, such as the words that a search found."""
+    private: bool = False
+    """It holds real-life words. It is said once, and is never saved, repeated or put in a page."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ class Question:
     """Words after the option answer the next question too, as in "tap staff"."""
     private: bool = False
     """The answer stays in the save: it is in no page, input history or log."""
+    waits: bool = False
+    """Nothing is asked. Play waits for Enter, and takes no talk in the room for an answer."""
 
 
 @dataclass(frozen=True)

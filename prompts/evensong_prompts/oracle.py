@@ -5,22 +5,12 @@ from collections.abc import Callable
 from evensong_engine.chance import Chance
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Entry
-from evensong_prompts.games import GAMES
 from evensong_prompts.lines import Line
-from evensong_prompts.shapes import LITERAL, PROSE, Shape, one_of
 from evensong_prompts.teller import Teller
 
 LIKELIHOODS = {"certain": 90, "likely": 75, "even": 50, "unlikely": 25, "remote": 10}
 """The chance of a yes, in a hundred."""
 TWIST_ONE_IN = 6
-
-SHAPES = {
-    "oracle.sparks": Shape({"game": one_of(*GAMES), "text": PROSE}),
-    "oracle.twists": Shape({"text": PROSE}),
-    "oracle.names": Shape(
-        {"game": one_of(*GAMES), "text": LITERAL, "list": one_of("women", "men")}
-    ),
-}
 
 
 def ask(teller: Teller, turn: int, words: str) -> Line:

@@ -112,7 +112,7 @@ class Teller(ABC):
         return deepcopy({"state": self.stored(), "memory": self.memory})
 
     def private_notes(self) -> set[str]:
-        """Real-life notes live in `memory["private"]`. Only a line `<game>.private` shows them."""
+        """Real-life notes live in `memory["private"]`. Only a private Line may show them."""
         return set(self.memory.get("private", {}).values())
 
     def tell(self) -> Telling[None]:

@@ -118,7 +118,7 @@ def _repeat(call: Call) -> None:
     heard = [line for line in session.last_said if line.style != "page"]
     for turn in reversed(session.story.save.turns[session.story.scene_start() :]):
         heard = heard or [line for line in restored(turn.lines) if line.style != "page"]
-    session.console.tell(line for line in heard if not line.id.endswith(".private"))
+    session.console.tell(line for line in heard if not line.private)
 
 
 def _undo(call: Call) -> None:

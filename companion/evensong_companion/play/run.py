@@ -108,7 +108,7 @@ def stored(lines: Sequence[Line]) -> list[Facts]:
         {"id": line.id, "text": line.text, "style": line.style}
         | {name: value for name in _STORED if (value := getattr(line, name))}
         for line in lines
-        if not line.id.endswith(".private")
+        if not line.private
     ]
 
 

@@ -1,8 +1,10 @@
 """The scenes of a story, in the order that they are played."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from math import ceil
 
+from evensong_engine.night.creation import create
 from evensong_engine.night.dice import (
     GM_DICE,
     GM_TARGET,
@@ -13,7 +15,7 @@ from evensong_engine.night.dice import (
     successes,
 )
 from evensong_engine.night.heroine import HUMOURS, Heroine, Night
-from evensong_engine.steps import Ask, Die, Event, Scene, roll, shuffled
+from evensong_engine.steps import Ask, Die, Event, Facts, Scene, roll, shuffled
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,12 @@ _REROLL = Ask("night.reroll", "choice", "yes", {"yes": {}, "no": {}})
 _FORSWEAR = Ask("night.forswear", "choice", "keep", {"keep": {}, "break": {}})
 
 
-def next_scene(night: Night) -> Scene[None]:
-    """N2. Whoever answers the creation event fills in her sheet."""
+def next_scene(night: Night, ready_made: Mapping[str, Facts] = {}) -> Scene[None]:
+    """N2. Only creation needs the ready-made heroines."""
     following = ORDER[ORDER.index(night.scene) + 1]
-    if night.scene in CHALLENGES:
+    if night.scene == "creation":
+        yield from create(night.heroine, ready_made)
+    elif night.scene in CHALLENGES:
         yield from act_scene(night, CHALLENGES[night.scene])
         if night.heroine.ending:
             following = "epilogue"

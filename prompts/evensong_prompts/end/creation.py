@@ -1,20 +1,18 @@
-"""The letter, and the making of the wizard who receives it."""
+"""The letter, and the words for making the wizard who receives it."""
 
 from dataclasses import replace
+from typing import Any
 
-from evensong_engine.end.journey import LENGTHS
-from evensong_engine.end.wizard import REGRET_KINDS, SIZES, STARTING_SIDES, STATS
-from evensong_prompts.book import Entry
-from evensong_prompts.end.narrator import Narrator
+from evensong_engine.end.creation import OWN, REACHES
+from evensong_engine.end.wizard import REGRET_KINDS
+from evensong_engine.steps import Ask
+from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.sheet import regrets_by_kind
 from evensong_prompts.lines import Line, Option, Telling
 from evensong_prompts.template import fill
 
-OWN = "my-own"
-PRINTED_PLACES = 6
 
-
-def creation(narrator: Narrator) -> Telling[None]:
+def letter(narrator: Narrator) -> Telling[None]:
     yield narrator.line("end.content_note")
     yield from narrator.teach("end.teach.premise")
     if narrator.options["dice"] == "own":
@@ -23,42 +21,30 @@ def creation(narrator: Narrator) -> Telling[None]:
     sender = narrator.say("end.letter_from")
     yield Line("end.letter", narrator.say("end.letter"), "speech", sender, "speech")
 
-    wizards = {id: each for id, each in narrator.book.entries("end.wizards").items() if id != OWN}
-    example = wizards[narrator.chance.order("wizard", list(wizards))[0]]
-    pronouns = narrator.memory["pronouns"]
-    options = [_offered(narrator, each) for each in wizards.values()]
-    options.append(Option(OWN, narrator.say("end.create.own"), narrator.say("end.create.own_note")))
-    question = narrator.choice("end.wizard", narrator.say("end.create.who"), options, example["id"])
+
+def which_wizard(narrator: Narrator, ask: Ask) -> Telling[Any]:
+    before = narrator.memory["pronouns"]
+    options = [_offered(narrator, id) for id in ask.options]
+    question = narrator.choice(ask.id, narrator.say("end.create.who"), options, ask.default)
     chosen = yield from narrator.ask(replace(question, rules=("E1", "E2", "E3")))
-    settled = narrator.options.get("pronouns") or narrator.memory["pronouns"] != pronouns
-    if chosen == OWN:
-        yield from _make_own(narrator, example, ask_pronouns=not settled)
-    else:
-        yield from _take_ready_made(narrator, wizards.get(chosen, example), own=not settled)
-    narrator.state.begin(_setting_list(narrator))
-    yield narrator.sheet_block()
+    narrator.pronouns_chosen = (
+        bool(narrator.options.get("pronouns")) or narrator.memory["pronouns"] != before
+    )
+    return chosen
 
 
-def _offered(narrator: Narrator, entry: Entry) -> Option:
+def _offered(narrator: Narrator, id: str) -> Option:
+    if id == OWN:
+        return Option(OWN, narrator.say("end.create.own"), narrator.say("end.create.own_note"))
+    entry = narrator.book.entries("end.wizards")[id]
     pronouns = narrator.options.get("pronouns") or entry["pronouns"]
-    about = fill(entry["about"], {"name": entry["name"]}, pronouns)
-    return Option(entry["id"], entry["name"], about)
+    return Option(id, entry["name"], fill(entry["about"], {"name": entry["name"]}, pronouns))
 
 
-def _take_ready_made(narrator: Narrator, entry: Entry, *, own: bool) -> Telling[None]:
-    """With `own`, the wizard keeps the pronouns that they were written with."""
-    wizard = narrator.wizard
-    wizard.name = entry["name"]
-    if own:
+def taken(narrator: Narrator, wizard: str) -> Telling[None]:
+    entry = narrator.book.entries("end.wizards")[wizard]
+    if not narrator.pronouns_chosen:
         narrator.memory["pronouns"] = entry["pronouns"]
-    wizard.take_stats(entry["stats"])
-    for name in entry["plain"]:
-        wizard.take_aspect(name)
-    for reach in ("subtle", "overt"):
-        wizard.take_aspect(entry[reach], entry[f"{reach}_kind"])
-    for kind in REGRET_KINDS:
-        for text in entry[f"{kind}s"]:
-            wizard.take_regret(kind, text)
     about = narrator.say("end.create.ready", about=narrator.fill(entry["about"]))
     yield narrator.told("end.wizard", about)
     listing = [narrator.say("end.create.leaves"), *regrets_by_kind(narrator)]
@@ -66,64 +52,73 @@ def _take_ready_made(narrator: Narrator, entry: Entry, *, own: bool) -> Telling[
     yield from narrator.teach("end.teach.reword")
 
 
-def _make_own(narrator: Narrator, example: Entry, *, ask_pronouns: bool) -> Telling[None]:
-    wizard = narrator.wizard
-    question = narrator.phrase("end.name", narrator.say("end.create.name"), example["name"])
-    wizard.name = yield from narrator.ask(question)
-    if ask_pronouns:
+def name(narrator: Narrator, ask: Ask) -> Telling[Any]:
+    return narrator.ask(narrator.phrase(ask.id, narrator.say("end.create.name"), ask.default))
+
+
+def stats(narrator: Narrator, ask: Ask) -> Telling[Any]:
+    if not narrator.pronouns_chosen:
         yield from narrator.ask_pronouns()
     yield narrator.told("end.wizard", narrator.say("end.create.made"))
-
-    stats = [
+    options = [
         Option(each, narrator.say(f"end.stat.{each}"), narrator.say(f"end.stat_use.{each}"))
-        for each in STATS
+        for each in ask.options
     ]
-    usual = sorted(STATS, key=example["stats"].get, reverse=True)
-    question = narrator.picks("end.stats", narrator.say("end.create.stats"), stats, usual)
-    best_first = yield from narrator.ask(replace(question, rules=("E1",)))
-    wizard.take_stats(dict(zip(best_first, reversed(SIZES), strict=True)))
+    question = narrator.picks(ask.id, narrator.say("end.create.stats"), options, ask.default)
+    return (yield from narrator.ask(replace(question, rules=("E1",))))
 
+
+def plain_aspect(narrator: Narrator, ask: Ask) -> Telling[Any]:
     yield from narrator.teach("end.teach.aspects")
-    for turn, name in enumerate(example["plain"]):
-        text = narrator.fill(narrator.book.template("end.create.plain", turn))
-        wizard.take_aspect(
-            (yield from narrator.ask(narrator.phrase("end.plain", text, name, "E3")))
-        )
-    for reach in ("subtle", "overt"):
-        yield from _magic_or_weapon(narrator, reach, example)
-
-    yield from narrator.teach("end.teach.regrets")
-    for kind in REGRET_KINDS:
-        for turn, suggested in enumerate(example[f"{kind}s"]):
-            text = narrator.fill(narrator.book.template(f"end.create.{kind}", turn))
-            question = narrator.phrase(f"end.{kind}", text, suggested, "E2")
-            wizard.take_regret(kind, (yield from narrator.ask(question)))
+    text = narrator.fill(narrator.book.template("end.create.plain", ask.facts["turn"]))
+    return (yield from narrator.ask(narrator.phrase(ask.id, text, ask.default, "E3")))
 
 
-def _magic_or_weapon(narrator: Narrator, reach: str, example: Entry) -> Telling[None]:
-    kinds = [f"{reach}-magic", f"{reach}-weapon"]
+def magic_or_weapon(narrator: Narrator, ask: Ask) -> Telling[Any]:
     options = [
         Option(
             kind,
             narrator.say(f"end.create.{kind}.label"),
-            narrator.say(f"end.create.{kind}.note", sides=STARTING_SIDES[kind]),
+            narrator.say(f"end.create.{kind}.note", **facts),
         )
-        for kind in kinds
+        for kind, facts in ask.options.items()
     ]
-    text = narrator.say(f"end.create.{reach}")
-    question = narrator.choice(f"end.{reach}_kind", text, options, example[f"{reach}_kind"])
-    kind = yield from narrator.ask(replace(question, rules=("E3", "E14")))
-    text, suggested = (narrator.say(f"end.create.{kind}.{part}") for part in ("ask", "example"))
-    name = yield from narrator.ask(narrator.phrase(f"end.{reach}", text, suggested, "E3"))
-    narrator.wizard.take_aspect(name, kind)
+    text = narrator.say(f"end.create.{ask.facts['reach']}")
+    question = narrator.choice(ask.id, text, options, ask.default)
+    return narrator.ask(replace(question, rules=("E3", "E14")))
 
 
-def _setting_list(narrator: Narrator) -> list[str]:
-    """E9: the printed six, then as many other places as there is room for, then Graystead."""
-    settings = narrator.book.entries("end.settings")
-    ids = [id for id in settings if id != "graystead"]
-    others = narrator.chance.order("settings", ids[PRINTED_PLACES:])
-    length = LENGTHS[narrator.options.get("length") or "standard"]
-    chosen = [*(ids[:PRINTED_PLACES] + others)[: length - 1], "graystead"]
-    narrator.memory["places"] = {id: settings[id]["name"] for id in chosen}
-    return chosen
+def magic_or_weapon_name(narrator: Narrator, ask: Ask) -> Telling[Any]:
+    kind = ask.facts["kind"]
+    text, suggested = (
+        narrator.say(f"end.create.{kind}.ask"),
+        narrator.say(f"end.create.{kind}.example"),
+    )
+    return narrator.ask(narrator.phrase(ask.id, text, suggested, "E3"))
+
+
+def regret(narrator: Narrator, ask: Ask) -> Telling[Any]:
+    yield from narrator.teach("end.teach.regrets")
+    template = narrator.book.template(f"end.create.{ask.facts['kind']}", ask.facts["turn"])
+    question = narrator.phrase(ask.id, narrator.fill(template), ask.default, "E2")
+    return (yield from narrator.ask(question))
+
+
+def created(narrator: Narrator) -> Telling[None]:
+    places = narrator.book.entries("end.settings")
+    narrator.memory["places"] = {
+        each.id: places[each.id]["name"] for each in narrator.state.settings
+    }
+    yield narrator.sheet_block()
+
+
+EVENTS: Wording = {"end.letter": letter, "end.taken": taken, "end.created": created}
+ASKS: Wording = {
+    "end.wizard": which_wizard,
+    "end.name": name,
+    "end.stats": stats,
+    "end.plain": plain_aspect,
+    **{f"end.{reach}_kind": magic_or_weapon for reach in REACHES},
+    **{f"end.{reach}": magic_or_weapon_name for reach in REACHES},
+    **{f"end.{kind}": regret for kind in REGRET_KINDS},
+}

@@ -59,6 +59,8 @@ class Narrator(Teller):
     state: Journey
     open_scene: OpenScene | None = None
     open_conflict: OpenConflict | None = None
+    pronouns_chosen = False
+    """In creation: whether the player has given pronouns, by a flag or by /pronouns."""
 
     @property
     def wizard(self) -> Wizard:

@@ -4,28 +4,32 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, ClassVar
 
+from evensong_engine.end.creation import create
 from evensong_engine.end.journey import Journey
 from evensong_engine.end.red_cards import play
 from evensong_engine.end.turn import next_scene, scene_id
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Ask, Event, Facts, Move
-from evensong_prompts.end import conflict, echoes, fallout, red_cards, regrets, ritual, road, views
-from evensong_prompts.end.creation import creation
-from evensong_prompts.end.narrator import Narrator
+from evensong_prompts.end import (
+    conflict,
+    creation,
+    echoes,
+    fallout,
+    red_cards,
+    regrets,
+    ritual,
+    road,
+    views,
+)
+from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.recap import recap
-from evensong_prompts.end.second_thoughts import private, reword
+from evensong_prompts.end.regret_commands import private, reword
 from evensong_prompts.end.sheet import protocol_sheet, sheet_lines
 from evensong_prompts.lines import Line, Telling
 
-_EVENTS = {
-    **road.EVENTS,
-    **conflict.EVENTS,
-    **fallout.EVENTS,
-    **red_cards.EVENTS,
-    **regrets.EVENTS,
-    **ritual.EVENTS,
-}
-_ASKS = {**road.ASKS, **conflict.ASKS, **fallout.ASKS, **red_cards.ASKS, **regrets.ASKS}
+_ASKING = (creation, road, conflict, fallout, red_cards, regrets)
+_EVENTS: Wording = {id: word for part in (*_ASKING, ritual) for id, word in part.EVENTS.items()}
+_ASKS: Wording = {id: word for part in _ASKING for id, word in part.ASKS.items()}
 
 
 class EndTeller(Narrator):
@@ -67,7 +71,9 @@ class EndTeller(Narrator):
 
     def scene(self) -> Telling[None]:
         if self.state.stage == "creation":
-            yield from creation(self)
+            wizards, places = self.book.entries("end.wizards"), self.book.entries("end.settings")
+            length = self.options.get("length") or "standard"
+            yield from self.relay(create(self.state, wizards, places, length))
         else:
             yield from self.relay(next_scene(self.state))
         self.open_scene = None

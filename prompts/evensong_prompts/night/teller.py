@@ -12,7 +12,14 @@ from evensong_prompts.night import challenge, creation, homecoming, promise, she
 from evensong_prompts.night.table import Table
 
 _WORDING: Mapping[str, Callable[[Table, Any], Telling[Any]]] = {
-    "night.creation": creation.create,
+    "night.creation": creation.opening,
+    "night.heroine": creation.which_way,
+    "night.ready_made": creation.which_heroine,
+    "night.taken": creation.taken,
+    "night.name": creation.name,
+    "night.desire": creation.phrase,
+    "night.promise": creation.phrase,
+    "night.pool": creation.pool,
     "night.prologue": creation.prologue,
     "night.card": challenge.card,
     "night.humour": challenge.humour,
@@ -54,7 +61,8 @@ class NightTeller(Table):
 
     def scene(self) -> Telling[None]:
         self.clear()
-        yield from self.relay(next_scene(self.state))
+        heroines = self.book.entries("night.heroines") if self.state.scene == "creation" else {}
+        yield from self.relay(next_scene(self.state, heroines))
 
     def word(self, step: Event | Ask) -> Telling[Any]:
         return _WORDING[step.id](self, step)

@@ -21,14 +21,14 @@ def reword(narrator: Narrator) -> Telling[None]:
 
 
 def private(narrator: Narrator) -> Telling[None]:
-    """The notes appear in one line, `end.private`, and in no question, option or default."""
+    """The notes appear in one private line, and in no question, option or default."""
     notes = narrator.memory["private"]
     shown = [
         narrator.say("end.private.note", regret=narrator.regret(regret.id), note=notes[regret.id])
         for regret in narrator.wizard.regrets
         if regret.id in notes
     ]
-    yield Line("end.private", "\n".join(shown) or narrator.say("end.private.empty"))
+    yield Line("end.private", "\n".join(shown) or narrator.say("end.private.empty"), private=True)
     if (id := (yield from _which(narrator, "end.private", private=True))) == NONE:
         return
     text = narrator.say("end.private.what", regret=narrator.regret(id))
