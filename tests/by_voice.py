@@ -4,20 +4,15 @@ import json
 import os
 import subprocess
 import threading
-import time
 import wave
-from collections import Counter
 from contextlib import suppress
 from io import BytesIO
 
-from evensong_companion.listening.likeness import words
 from tests.sound import until
 from tests.speakers import recording, whisper
 from tests.support import COMMAND
 
 PATIENCE = 180
-UNHEARD = 12
-"""Seconds of no reply after which a person would say "done" again."""
 VOICES = ("flite:kal16", "flite:slt")
 
 
@@ -37,14 +32,9 @@ class Microphone:
         """The recordings now under way that have not been spoken to."""
         return self._recordings() - self._answered
 
-    def still_open(self):
+    def is_open(self):
         """Whether the recording last spoken to goes on, as it does until a passage is done."""
-        deadline = time.monotonic() + UNHEARD
-        while self._recordings() & self._answered:
-            if time.monotonic() > deadline:
-                return True
-            time.sleep(0.1)
-        return False
+        return bool(self._recordings() & self._answered)
 
     def _recordings(self):
         listed = subprocess.run(
@@ -119,42 +109,7 @@ class HandsFree:
         return self.microphone.wait(lambda: not self._reader.is_alive())
 
     def say(self, *phrases, voice=VOICES[0]):
-        """A passage has no time limit, so a "done" that is misheard has to be said again."""
         self.microphone.say(*phrases, voice=voice)
-        for attempt in range(1, 6):
-            if not self.microphone.still_open():
-                return
-            self.microphone.say("I have finished.", voice=VOICES[attempt % 2])
-
-    def answer(self, *phrases, heard):
-        """Say something until it is understood, as a person would: `heard` is its read-back."""
-        asked = len(self.asks)
-        for attempt in range(4):
-            self.say(*phrases, voice=VOICES[attempt % 2])
-            while self.listening() and len(self.asks) == asked:
-                last = self.messages[-1]
-                if last["id"] not in ("listening.confirm", "listening.confirm_command"):
-                    break
-                self.say("yes" if heard.lower() in last["text"].lower() else "no")
-            afresh = self.messages[-1].get("id") == "listening.passage"
-            if len(self.asks) > asked or afresh or not self._reader.is_alive():
-                return
-        raise AssertionError(f"{phrases} was never understood: {self.messages[-8:]}")
-
-    def dictate(self, passage):
-        """Dictate until at most one word is misheard, and keep it. Returns what was read back."""
-        for attempt in range(4):
-            self.say(passage, "I'm done.", voice=VOICES[attempt % 2])
-            while self.listening() and self.messages[-1]["id"] == "listening.confirm_command":
-                self.say("yes")
-            assert self.messages[-1]["id"] == "listening.review.ask", self.messages[-8:]
-            read_back = self.said("listening.read_back")[-1]["text"]
-            meant, heard = Counter(words(passage)), Counter(words(read_back))
-            if max((meant - heard).total(), (heard - meant).total()) <= 1:
-                self.answer("keep it", heard="keep it")
-                return read_back
-            self.answer("start again", heard="start again")
-        raise AssertionError(f"“{passage}” was last read back as “{read_back}”")
 
     def _read(self):
         for line in self.process.stdout:

@@ -18,9 +18,9 @@ from itertools import count
 from random import Random
 from unittest.mock import patch
 
-from evensong_companion.config import load_settings, store_settings
+from evensong_companion.config import Config
 from evensong_companion.home import find_home
-from evensong_companion.play.commands import COMMANDS
+from evensong_companion.input.commands import COMMANDS
 from evensong_companion.settings import Settings
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import make_folder
@@ -116,7 +116,9 @@ def saves(random):
 
 def answers(random):
     game = random.choice(list(GAMES))
-    commands = [f"/{name}" for group in ("basics", "writing", "scenes") for name in COMMANDS[group]]
+    commands = [
+        f"/{name}" for name, row in COMMANDS.items() if row.group in ("basics", "writing", "scenes")
+    ]
     commands = [each for each in commands + own_commands(game) if each not in ("/quit", "/write")]
     commands += ["/search", "/show", "/list", "/lessons"]
 
@@ -138,9 +140,8 @@ def config(random):
     make_folder(home.data)
     home.config.write_bytes(spoiled(raw, random) if random.random() < 0.6 else raw)
     with suppress(Refusal):
-        load_settings(home, len)
-        store_settings(home, {"rate": 200, "voice": None})
-        assert load_settings(home, len)[1].rate == 200
+        Config(home, len).change(rate=200, voice=None)
+        assert Config(home, len).settings.rate == 200
 
 
 def template(random, allowed):

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from evensong_companion.cli import COMMANDS, evensong
-from evensong_companion.play import commands as in_play
+from evensong_companion.input.commands import COMMANDS as SLASH_COMMANDS
 from evensong_companion.settings import Settings
 from evensong_prompts.book import Book
 from evensong_prompts.games import GAMES, shapes, teller_of
@@ -61,14 +61,20 @@ def commands(_):
 
 
 def slash(_):
-    names = [name for group in in_play.COMMANDS.values() for name in group]
-    rows = [(f"`/{name}`", "both", BOOK.say(f"commands.help.{name}")) for name in names]
+    rows = [
+        (
+            f"`/{name}`",
+            "a story" if row.needs_story else "anywhere",
+            BOOK.say(f"commands.help.{name}"),
+        )
+        for name, row in SLASH_COMMANDS.items()
+    ]
     for game in GAMES:
         teller = teller_of(game)
         for name in (*teller.views, *teller.moves):
             text = BOOK.template(f"{game}.help.{name}")
             rows.append((f"`/{name}`", game, fill(text, {"name": "the character"}, "they")))
-    return table(("Command", "Game", "Does"), rows)
+    return table(("Command", "Where", "Does"), rows)
 
 
 def settings(_):

@@ -74,7 +74,9 @@ def main():
         terminal.answer("sanguine")
         terminal.press(passage)
         terminal.wait_for(passage)
-        terminal.linger(0.2)
+        terminal.wait_until(
+            lambda: "Alt-Enter" in terminal.words and not terminal.screen.cursor.hidden
+        )
         heading = next(y for y, row in enumerate(terminal.rows) if row.startswith("Scene 1"))
         picture = drawn(terminal.screen, first_row=heading)
     (Path(__file__).parents[1] / "docs/play.svg").write_text(picture, encoding="utf-8")

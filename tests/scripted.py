@@ -1,13 +1,12 @@
 """The real play loop, saves and pages in this process, with a script for the keyboard."""
 
-from evensong_companion.config import load_settings
-from evensong_companion.console import Console
+from evensong_companion.cli import opening
+from evensong_companion.cli.app import App
+from evensong_companion.cli.main_menu import main_menu
+from evensong_companion.config import Config
 from evensong_companion.fronts import Front
 from evensong_companion.home import find_home
-from evensong_companion.packs import open_packs
-from evensong_companion.play import opening
 from evensong_companion.stories import saved_stories
-from evensong_prompts.book import Book
 
 
 class Script(Front):
@@ -82,18 +81,24 @@ def legal_answer(question, random):
 
 def play(game, *steps, seed=1, **options):
     script = Script(steps)
-    opening.start(_console(script), game, {"seed": seed, **options})
+    opening.start(app_with(script), game, {"seed": seed, **options})
     return script
 
 
 def resume(*steps):
     script = Script(steps)
-    opening.resume(_console(script), saved_stories(find_home())[0].id)
+    opening.resume(app_with(script), saved_stories(find_home())[0].id)
+    return script
+
+
+def at_the_menu(*steps):
+    script = Script(steps)
+    main_menu(app_with(script))
     return script
 
 
 def page_paths():
-    folder = load_settings(find_home(), print)[0].journals
+    folder = Config(find_home(), print).home.journals
     return sorted(folder.rglob("*.md"), key=lambda path: (len(path.name), path.name))
 
 
@@ -107,8 +112,7 @@ def save_path():
     return path
 
 
-def _console(script):
-    home, settings = load_settings(find_home(), script.warnings.append)
-    console = Console(home, settings, Book(open_packs(home, script.warnings.append)), "plain")
-    console.front = script
-    return console
+def app_with(script, **flags):
+    app = App(flags, warn=script.warnings.append)
+    app.console.front = script
+    return app

@@ -43,7 +43,7 @@ def may_download():
 
 def installed(model, prepare=None):
     """The folder of a `models.Model`, downloaded if that is allowed. Otherwise the test skips."""
-    from evensong_companion.models import install
+    from evensong_companion.models.downloads import install
 
     folder = model_folder() / model.name
     if not folder.is_dir() and may_download():
@@ -195,7 +195,7 @@ def speech_processes(parent):
     for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             its_own = (folder / "stat").read_text().rpartition(")")[2].split()[1] == str(parent)
-            if its_own and b"speech.child" in (folder / "cmdline").read_bytes():
+            if its_own and b"speech.worker" in (folder / "cmdline").read_bytes():
                 found.append(int(folder.name))
     return found
 

@@ -8,8 +8,8 @@ import wave
 from functools import cache
 from pathlib import Path
 
-from evensong_companion.listening.model import MODELS, prepare
-from evensong_companion.models import has_extra
+from evensong_companion.dictation.model import MODELS, prepare
+from evensong_companion.models.extras import has_extra
 from tests.sound import installed
 from tests.support import need
 

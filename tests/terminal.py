@@ -129,11 +129,6 @@ class Terminal:
             assert waiting, f"gave up waiting for {what}:\n{self.transcript[-4000:]}"
             self._take_in(0.05)
 
-    def linger(self, seconds):
-        """Let time pass, as between two keys that a person presses."""
-        until = time.monotonic() + seconds
-        self.wait_until(lambda: self._ended or time.monotonic() > until)
-
     def wait_for_exit(self):
         """The exit status."""
         self.wait_until(lambda: self._ended, "the program to end")

@@ -1,7 +1,7 @@
 """Reading and writing config.toml."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -10,7 +10,7 @@ from evensong_companion.home import Home
 from evensong_companion.settings import RANGES, Settings
 from evensong_companion.toml_files import FORMAT, plain_key, read_toml
 from evensong_engine.refusal import Refusal
-from evensong_journals.store import make_folder, read_text, replacing
+from evensong_journals import store
 from evensong_prompts.book import Book, flattened, say
 
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
@@ -19,35 +19,38 @@ _TRUTHS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
 )
 
 
-def load_settings(home: Home, warn: Callable[[str], None]) -> tuple[Home, Settings]:
-    """A wrong setting costs one warning, and the rest still hold."""
-    values = {}
-    for key, value in (flattened(read_toml(home.config)) if home.config.exists() else {}).items():
-        try:
-            name = setting_named(key)
-            values[name] = understood(name, value)
-        except Refusal as refusal:
-            warn(say("config.ignored", path=home.config, why=Book().explain(refusal)))
-    settings = Settings(**values)
-    if settings.journal_dir:
-        home = replace(home, journals=home.config.parent / expanded(settings.journal_dir))
-    return home, settings
+class Config:
+    """The settings in force, and the home whose journal folder they name."""
 
+    def __init__(self, home: Home, warn: Callable[[str], None]) -> None:
+        """A wrong setting costs one warning, and the rest still hold."""
+        values, path = {}, home.config
+        for key, value in (flattened(read_toml(path)) if path.exists() else {}).items():
+            try:
+                name = setting_named(key)
+                values[name] = understood(name, value)
+            except Refusal as refusal:
+                warn(say("config.ignored", path=path, why=Book().explain(refusal)))
+        self.settings = Settings(**values)
+        folder = self.settings.journal_dir
+        self.home = replace(home, journals=path.parent / expanded(folder)) if folder else home
 
-def store_settings(home: Home, changes: Mapping[str, Any]) -> None:
-    """Change these settings, keeping the player's remarks and order. None removes one."""
-    import tomlkit
+    def change(self, **changes: Any) -> None:
+        """For now and in the file, which keeps its remarks and order. None removes a line."""
+        import tomlkit
 
-    document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
-    written = {plain_key(key): key for key in document}
-    for name, value in {"evensong": FORMAT, **changes}.items():
-        if value is None:
-            document.pop(written.get(name, name), None)
-        else:
-            document[written.get(name, name)] = value
-    make_folder(home.config.parent)
-    with replacing(home.config) as file:
-        file.write(tomlkit.dumps(document).encode(errors="replace"))
+        path = self.home.config
+        document = tomlkit.parse(store.read_text(path) if path.exists() else "")
+        written = {plain_key(key): key for key in document}
+        for name, value in {"evensong": FORMAT, **changes}.items():
+            if value is None:
+                document.pop(written.get(name, name), None)
+            else:
+                document[written.get(name, name)] = value
+        store.make_folder(path.parent)
+        store.write(path, tomlkit.dumps(document).encode(errors="replace"))
+        given = {name: value for name, value in changes.items() if value is not None}
+        self.settings = replace(self.settings, **given)
 
 
 def setting_named(typed: str) -> str:

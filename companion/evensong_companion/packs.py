@@ -7,6 +7,7 @@ from pathlib import Path
 from evensong_companion.home import Home
 from evensong_companion.toml_files import read_toml
 from evensong_engine.refusal import Refusal
+from evensong_journals.store import names_in
 from evensong_prompts.book import Book, Pack, say
 
 
@@ -20,7 +21,7 @@ class PackFile:
 def read_packs(home: Home) -> list[PackFile]:
     """In the order of their names, so that a later one can build on an earlier."""
     files: list[PackFile] = []
-    for path in sorted(home.packs.glob("*"), key=lambda path: path.name.lower()):
+    for path in (home.packs / name for name in sorted(names_in(home.packs), key=str.lower)):
         if path.suffix.lower() == ".toml" and not path.name.startswith("."):
             files.append(_read(path, Book([file.pack for file in files])))
     return files

@@ -1,13 +1,15 @@
 """Finding a story by what a person would call it."""
 
+import fnmatch
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from evensong_companion.answers import folded, shortened
 from evensong_companion.home import Home
+from evensong_companion.text import folded, shortened
 from evensong_engine.refusal import Refusal
+from evensong_journals import store
 from evensong_journals.saves.records import Summary
 from evensong_journals.saves.save import read_summary
 from evensong_journals.store.lock import story_lock
@@ -29,6 +31,10 @@ class SavedStory(Story):
     finished: bool
 
 
+class SeveralStories(Refusal):
+    pass
+
+
 S = TypeVar("S", bound=Story)
 
 
@@ -41,7 +47,8 @@ def saved_stories(
 ) -> list[SavedStory]:
     """The most recently played first. One that cannot be read is listed under its id alone."""
     stories = []
-    paths = [path for path in home.saves.glob("[!.]*.jsonl") if path.is_file()]
+    names = fnmatch.filter(store.names_in(home.saves), "[!.]*.jsonl")
+    paths = [home.saves / name for name in names if (home.saves / name).is_file()]
     for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True):
         game, summary = "", Summary()
         try:
@@ -50,7 +57,7 @@ def saved_stories(
         except Refusal as refusal:
             unreadable(refusal)
         except OSError as error:
-            unreadable(Refusal("file.unreadable", path=path, cause=error.strerror))
+            unreadable(store.Unreadable(path, error))
         stories.append(
             SavedStory(path.stem, summary.character, game, summary.begun, summary.finished)
         )
@@ -78,16 +85,17 @@ def which_story(typed: str, stories: Sequence[S], book: Book) -> S:
     ]
     if len(candidates) > _MOST_LISTED:
         lines.append(book.say("save.more_candidates", count=len(candidates) - _MOST_LISTED))
-    key = "save.ambiguous" if fitting else "save.no_such_story"
-    raise Refusal(key, typed=shortened(typed), candidates="\n".join(lines))
+    facts = {"typed": shortened(typed), "candidates": "\n".join(lines)}
+    if fitting:
+        raise SeveralStories("save.ambiguous", **facts)
+    raise Refusal("save.no_such_story", **facts)
 
 
 def delete_save(home: Home, story: str) -> None:
     """Remove a save, with its draft and any copy set aside. The id may come from an edited page."""
-    own = [
-        path for path in home.saves.glob("*") if path.name.lstrip(".").partition(".")[0] == story
-    ]
+    names = store.names_in(home.saves)
+    own = [home.saves / name for name in names if name.lstrip(".").partition(".")[0] == story]
     if own:
         with story_lock(home.locks, story):
             for path in own:
-                path.unlink()
+                store.remove(path)

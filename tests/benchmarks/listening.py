@@ -13,10 +13,12 @@ import time
 from collections import Counter
 from difflib import SequenceMatcher
 
-from evensong_companion.listening.likeness import words
-from evensong_companion.listening.listener import VARIABLES
-from evensong_companion.listening.matching import Matcher
-from evensong_companion.listening.sayings import chained_sayings, command_sayings, sayings
+from evensong_companion.input.hearing import SpokenMatcher
+from evensong_companion.input.intents import Answer, Doubt
+from evensong_companion.input.likeness import words
+from evensong_companion.input.matcher import Matcher
+from evensong_companion.input.sayings import requests, sayings
+from evensong_companion.models.child import VARIABLES
 from evensong_engine.steps import Die
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option, Question
@@ -40,7 +42,7 @@ SPEND = Question("asked", "number", "", min=0, max=5)
 REROLL = _choice("Yes", "No")
 PROMISE = _choice("Keep her Promise", "Break her Promise")
 BEAT = _choice("Press", "Tap an Aspect", "Untap an Aspect", "Escalate", "Yield", chains=True)
-SHEET = {"aspects": [{"name": name} for name in ("Ash staff", "Old friends", "Wildfire", "Home")]}
+ASPECTS = ("Ash staff", "Old friends", "Wildfire", "Home")
 ROLL = Question("asked", "dice", "", dice=(Die("humour", 6),) * 3)
 
 SPOKEN = [
@@ -56,7 +58,7 @@ SPOKEN = [
     (BEAT, {"escalate to fighting": "escalate fighting", "play the queen of hearts": "/play QH"}),
     (ROLL, {"four, two, six": "4 2 6"}),
 ]
-"""What is said at each question, and the line that it should become."""
+"""What is said at each question, and the typed line that means the same."""
 CHATTER = ["is the kettle on", "good night", "come here, Biscuit", "hmm", "what time is it"]
 """Not meant for the companion. None of it should be acted on."""
 
@@ -68,9 +70,16 @@ PASSAGE = (
 
 def matcher(question):
     book = Book()
-    others = {"": sayings(book, "default")} | command_sayings(book, COMMANDS)
-    chained = chained_sayings(book, SHEET) if question.chains else []
-    return Matcher(book, question, others, chained)
+    chained = [*sayings(book, "chained"), *ASPECTS] if question.chains else []
+    return SpokenMatcher(book, question, requests(book, question, COMMANDS), chained)
+
+
+def as_if_typed(meaning, line, question):
+    """Whether something said means what this line would."""
+    typed = Matcher(Book(), question).match(line)
+    if isinstance(meaning, Answer) and isinstance(typed, Answer):
+        return (meaning.value, meaning.rest) == (typed.value, typed.rest)
+    return meaning == typed
 
 
 def trials():
@@ -79,17 +88,18 @@ def trials():
 
 
 def phrases(text, speaker):
-    from evensong_companion.listening.phrases import Phrases
+    from evensong_companion.dictation.phrases import Phrases
 
     return list(Phrases(pause=0.8).feed(samples(text, speaker)))
 
 
-def outcome(match, meant):
+def outcome(heard, meant, question):
+    sure = not isinstance(heard, Doubt)
     if meant is None:
-        return "chatter acted on" if match and match.sure else "chatter"
-    if match and match.sure:
-        return "at once" if match.line == meant else "wrong"
-    return "confirmed" if match and match.line == meant else "again"
+        return "chatter acted on" if sure else "chatter"
+    if sure:
+        return "at once" if as_if_typed(heard, meant, question) else "wrong"
+    return "confirmed" if as_if_typed(heard.guess, meant, question) else "again"
 
 
 def commands(transcriber, speaker):
@@ -97,14 +107,14 @@ def commands(transcriber, speaker):
     for question, text, meant in trials():
         listening = matcher(question)
         heard = phrases(text, speaker)
-        match = listening.match(transcriber.guesses(heard[0], listening.expected) if heard else [])
-        tally[outcome(match, meant)] += 1
+        match = listening.heard(transcriber.guesses(heard[0], listening.expected) if heard else [])
+        tally[outcome(match, meant, question)] += 1
     return tally
 
 
 def passage(transcriber, speaker):
     """The time taken over the passage's length, and the share of its words that were lost."""
-    from evensong_companion.listening.phrases import RATE
+    from evensong_companion.dictation.phrases import RATE
 
     heard, written = phrases(PASSAGE, speaker), ""
     began = time.perf_counter()
@@ -134,7 +144,7 @@ def main():
     os.environ.update(VARIABLES)
     folder = whisper(asked.model)
 
-    from evensong_companion.listening.transcriber import Transcriber
+    from evensong_companion.dictation.transcriber import Transcriber
 
     transcriber = Transcriber(folder)
     if asked.only != "commands":

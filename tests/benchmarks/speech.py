@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from evensong_companion.config import Config
 from evensong_companion.home import Home
-from evensong_companion.models import has_extra
-from evensong_companion.settings import Settings
+from evensong_companion.models.extras import has_extra
 from evensong_companion.speech import Voice
 from evensong_companion.speech.catalogue import PIPER_VOICES
 from evensong_prompts.book import Book
@@ -64,22 +64,20 @@ def key_to_silence(sound, folder):
     with Terminal.evensong(Evensong(folder), "play", "night", "--seed", 1) as terminal:
         for _ in range(ROUNDS):
             terminal.answer("/help")
-            terminal.linger(1)
+            asked = time.monotonic()
+            terminal.wait_until(lambda asked=asked: sound.loud_seconds(asked) > 0.5, "the help")
             until(lambda: sound.loud_times(time.monotonic() - 0.008), "a word")
             pressed = time.monotonic()
             terminal.press("a")
-            terminal.linger(0.5)
             delays.append(max(sound.wait_for_quiet(0.4) - pressed, 0))
             terminal.press("\x7f")
     return delays
 
 
-def row(what, seconds, target, bare=None):
+def row(what, seconds, bare=None):
     middle = statistics.median(seconds)
     ratio = f"{middle / statistics.median(bare):.1f}" if bare else ""
-    print(
-        f"| {what} | {middle * 1000:.0f} ms | {max(seconds) * 1000:.0f} ms | {ratio} | {target} |"
-    )
+    print(f"| {what} | {middle * 1000:.0f} ms | {max(seconds) * 1000:.0f} ms | {ratio} |")
 
 
 def main():
@@ -87,25 +85,26 @@ def main():
         os.environ.update(sound.environment)
         folder = Path(scratch)
         home = Home(folder, folder / "config.toml", folder, folder / "journals")
-        voice = Voice(home, Settings(), BOOK, print)
+        config = Config(home, print)
+        voice = Voice(config, BOOK, print)
         cold = through_voice(sound, voice, lines()[0])
         pairs = [(bare_espeak(sound, each), through_voice(sound, voice, each)) for each in lines()]
         bare, warm = zip(*pairs, strict=True)
-        print(f"| Over {ROUNDS} rounds | Median | Worst | Times espeak-ng | Target |")
-        print("|---|---|---|---|---|")
-        row("First sound, a bare `espeak-ng` call", bare, "")
-        row("First sound, pyttsx3, warm", warm, "150 ms; 4 times, aiming for 2", bare)
-        row("First sound, pyttsx3, cold (once)", [cold], "", bare)
+        print(f"| Over {ROUNDS} rounds | Median | Worst | Times espeak-ng |")
+        print("|---|---|---|---|")
+        row("First sound, a bare `espeak-ng` call", bare)
+        row("First sound, pyttsx3, warm", warm, bare)
+        row("First sound, pyttsx3, cold (once)", [cold], bare)
         model = PIPER_VOICES["en_US-ljspeech-medium"]
         if has_extra("piper") and (may_download() or (model_folder() / model.name).is_dir()):
-            voice.settings = Settings(voice=os.fspath(installed(model)))
+            config.change(voice=os.fspath(installed(model)))
             cold, *warm = (through_voice(sound, voice, each) for each in [lines()[0], *lines()])
-            row("First sound, Piper (ljspeech), warm", warm, "400 ms")
-            row("First sound, Piper (ljspeech), cold (once)", [cold], "")
+            row("First sound, Piper (ljspeech), warm", warm)
+            row("First sound, Piper (ljspeech), cold (once)", [cold])
         else:
-            print("| Piper: not measured, for want of the extra or EVENSONG_TEST_MODELS | | | | |")
+            print("| Piper: not measured, for want of the extra or EVENSONG_TEST_MODELS | | | |")
         voice.close()
-        row("Silence after a key in the REPL", key_to_silence(sound, folder), "50 ms")
+        row("Silence after a key in the REPL", key_to_silence(sound, folder))
 
 
 if __name__ == "__main__":

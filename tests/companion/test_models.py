@@ -8,8 +8,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from evensong_companion import models
-from evensong_companion.models import Model, ModelFile, install, install_command
+from evensong_companion.models import extras
+from evensong_companion.models.downloads import Model, ModelFile, install
+from evensong_companion.models.extras import has_extra, install_command
 from evensong_engine.refusal import Refusal
 from tests.support import need
 
@@ -95,7 +96,7 @@ def test_what_a_killed_download_left_is_cleared_and_a_live_one_is_not(hub, home)
 
 
 def test_the_size_is_shown_and_nothing_is_fetched_without_a_yes(hub, evensong, home):
-    need(models.has_extra("piper"), "the piper extra")
+    need(has_extra("piper"), "the piper extra")
     assert "64 megabytes" in evensong("voices", "--use", "john", typed=[""]).stdout
     assert hub.asked == []
     done = evensong("voices", "--use", "john", typed=["yes"], status=1)
@@ -107,11 +108,11 @@ def test_the_size_is_shown_and_nothing_is_fetched_without_a_yes(hub, evensong, h
 @pytest.mark.skipif(sys.platform == "win32", reason="the quoting is a POSIX shell's")
 def test_the_command_for_an_extra_fits_how_this_copy_was_installed(tmp_path, monkeypatch):
     def command(source, editable=False):
-        monkeypatch.setattr(models, "_source", lambda: (source, editable))
+        monkeypatch.setattr(extras, "_source", lambda: (source, editable))
         return install_command("piper")
 
     monkeypatch.setattr(sys, "prefix", os.fspath(tmp_path / ".venv"))
-    monkeypatch.setattr(models, "has_extra", lambda extra: extra == "listen")
+    monkeypatch.setattr(extras, "has_extra", lambda extra: extra == "listen")
     monkeypatch.chdir(tmp_path)
     (tmp_path / ".venv").mkdir()
     (tmp_path / "run.py").touch()

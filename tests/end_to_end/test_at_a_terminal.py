@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from evensong_companion.cli import COMMANDS
-from evensong_companion.play.commands import COMMANDS as GROUPS
+from evensong_companion.input.commands import COMMANDS as SLASH_COMMANDS
 from tests.sound import no_devices
 from tests.terminal import Terminal
 
@@ -69,7 +69,7 @@ def test_the_editor_has_the_terminal_to_itself_and_its_text_reaches_the_page(eve
 
 @pytest.mark.parametrize("game", GAMES, ids=["night", "end"])
 def test_no_command_in_plain_play_writes_an_escape_sequence_or_draws(evensong, tmp_path, game):
-    commands = {name for group in GROUPS.values() for name in group} - {"quit", "write"}
+    commands = set(SLASH_COMMANDS) - {"quit", "write"}
     commands |= {"sheet", "odds", "matrix", "hand", "regrets", "road", "search the"}
     variables = {"VISUAL": "true", **no_devices(tmp_path)}
     arguments = ("--plain", "play", *game, "--seed", "3")
@@ -105,8 +105,7 @@ def test_no_other_command_in_plain_mode_writes_an_escape_sequence_or_draws(evens
     variables = {"VISUAL": "true", **no_devices(tmp_path)}
     for command in [[], ["--help"], *([name, *arguments.get(name, [])] for name in COMMANDS)]:
         with Terminal.evensong(evensong, "--plain", *command, **variables) as terminal:
-            while terminal.wait_for_prompt():
+            if terminal.wait_for_prompt():
                 terminal.press("\x04")
-                terminal.linger(0.1)
             assert terminal.wait_for_exit() in (0, 1), terminal.transcript
         assert not ESCAPE_OR_DRAWING.findall(terminal.output.decode()), command

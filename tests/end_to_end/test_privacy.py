@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from evensong_companion.play.drafts import Draft
 from tests.scripted import play, resume, save_path, until
 from tests.support import COMMAND, Evensong, need
 
@@ -79,7 +78,7 @@ def test_a_note_typed_in_the_wrong_place_is_neither_quoted_nor_put_in_the_page()
 
 def test_an_unsent_note_is_offered_back_only_where_notes_are_written():
     play("end", "")
-    Draft(save_path()).keep(SECRET, private=True)
+    save_path().with_suffix(".draft").write_text(f"private\n{SECRET}")
     assert SECRET not in repr(resume("/draft", "Words", "/private").lines)
     assert SECRET in resume("1", "/draft").texts("play.private_draft")[0]
     assert not save_path().with_suffix(".draft").exists()

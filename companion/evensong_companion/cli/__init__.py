@@ -3,12 +3,12 @@
 import io
 import os
 import sys
-from collections.abc import Mapping
 from importlib import import_module
 
 import click
 
-from evensong_companion.cli.options import arrange, at_terminal, command_flags, open_console, warn
+from evensong_companion.cli.app import warn
+from evensong_companion.cli.options import command_flags, open_app
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 
@@ -20,11 +20,11 @@ COMMANDS = {
     "search": "review",
     "lessons": "review",
     "regrets": "review",
-    "note": "tending",
-    "tag": "tending",
-    "edit": "tending",
-    "delete": "tending",
-    "reindex": "tending",
+    "note": "changes",
+    "tag": "changes",
+    "edit": "changes",
+    "delete": "changes",
+    "reindex": "changes",
     "restore": "restore",
     "export": "export",
     "voices": "voices",
@@ -75,24 +75,9 @@ class Commands(click.Group):
 @click.pass_context
 def evensong(context: click.Context) -> None:
     if context.invoked_subcommand is None:
-        from evensong_companion.door import ask_how_to_play, front_door
+        from evensong_companion.cli.main_menu import main_menu
 
-        console = open_console()
-        if console.mode != "json" and at_terminal() and not console.home.config.exists():
-            # Nothing is known of this player yet, so the question is both spoken and plain.
-            console.show_in("plain")
-            if not ask_how_to_play(console, _way_flagged(context.meta)):
-                return
-            console.hush()
-            arrange(console)
-        front_door(console)
-
-
-def _way_flagged(flags: Mapping[str, bool]) -> str:
-    """Enter must not turn the voice on for someone who has just asked to be without it."""
-    if flags.get("plain") and not flags.get("voice"):
-        return "reader"
-    return "spoken" if flags.get("voice", True) else "silent"
+        main_menu(open_app())
 
 
 def main() -> None:

@@ -5,17 +5,17 @@ from dataclasses import asdict
 
 import click
 
-from evensong_companion.cli.options import command, open_console
+from evensong_companion.cli.app import App
+from evensong_companion.cli.options import command, open_app
 from evensong_companion.config import (
+    Config,
     expanded,
-    load_settings,
     setting_named,
-    store_settings,
     understood,
 )
-from evensong_companion.console import Console
 from evensong_companion.home import find_home
 from evensong_engine.refusal import Refusal
+from evensong_journals.store import names_in
 from evensong_prompts.book import say
 
 
@@ -24,7 +24,7 @@ from evensong_prompts.book import say
 @click.argument("value", nargs=-1)
 @click.option("--reset", is_flag=True, help=say("cli.option.reset"))
 def config_command(setting: str | None, value: tuple[str, ...], reset: bool) -> None:
-    console = open_console(talks=False)
+    app = open_app(talks=False)
     if setting in ("set", "get") and value:  # As other programs have it.
         setting, value = value[0], value[1:]
     if reset and (value or not setting):
@@ -33,27 +33,28 @@ def config_command(setting: str | None, value: tuple[str, ...], reset: bool) -> 
     if name and (value or reset):
         new = None if reset else understood(name, " ".join(value))
         if name == "journal_dir" and new:
-            new = _folder(console, new)
-        store_settings(console.home, {name: new})
-    _show(console, name)
+            new = _folder(app, new)
+        app.config.change(**{name: new})
+    _show(app, name)
 
 
-def _folder(console: Console, typed: str) -> str:
+def _folder(app: App, typed: str) -> str:
     folder = expanded(typed).absolute()
     if folder.exists() and not folder.is_dir():
         raise Refusal("config.not_a_folder", path=folder)
-    old = console.home.journals
-    if console.mode != "json" and old != folder and any(old.glob("*.md")):
-        console.tell([console.book.line("config.pages_stay", "notice", old=old)])
+    old = app.home.journals
+    if app.mode != "json" and old != folder and any(name.endswith(".md") for name in names_in(old)):
+        app.console.tell([app.book.line("config.pages_stay", "notice", old=old)])
     return str(folder)
 
 
-def _show(console: Console, only: str | None) -> None:
-    book = console.book
-    home, settings = load_settings(find_home(), lambda _: None)
-    values = asdict(settings) | {"journal_dir": str(home.journals)}
+def _show(app: App, only: str | None) -> None:
+    book = app.book
+    stored = Config(find_home(), lambda _: None)
+    home = stored.home
+    values = asdict(stored.settings) | {"journal_dir": str(home.journals)}
     shown = {only: values[only]} if only else values
-    if console.mode == "json":
+    if app.mode == "json":
         click.echo(json.dumps([{"name": name, "value": value} for name, value in shown.items()]))
         return
     lines = []
@@ -63,4 +64,4 @@ def _show(console: Console, only: str | None) -> None:
         value = book.say("config.unset") if value == "" else value
         about = book.say(f"config.about.{name}")
         lines.append(book.line("config.row", name=name, value=value, about=about))
-    console.tell(lines if only else [*lines, book.line("config.where", path=home.config)])
+    app.console.tell(lines if only else [*lines, book.line("config.where", path=home.config)])

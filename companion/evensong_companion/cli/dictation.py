@@ -3,17 +3,27 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from evensong_companion.cli.options import command, open_console
+from evensong_companion.cli.app import App
+from evensong_companion.cli.checks import dictation_findings
+from evensong_companion.cli.downloading import download
+from evensong_companion.cli.options import command, open_app
+from evensong_companion.dictation.listener import trial
+from evensong_companion.dictation.model import (
+    CONVERTED,
+    MODELS,
+    PUBLISHED,
+    converted_copy,
+    folder_of,
+    holds,
+    prepare,
+)
+from evensong_companion.models.extras import require_extra
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 from evensong_prompts.lines import Line
-
-if TYPE_CHECKING:
-    from evensong_companion.console import Console
 
 
 @command("dictation", "dictation.help")
@@ -29,59 +39,49 @@ if TYPE_CHECKING:
 def dictation_command(download: str | None, folder: Path | None, yes: bool) -> None:
     if download and folder:
         raise click.UsageError(say("dictation.one_or_other"))
-    console = open_console(talks=False)
+    app = open_app(talks=False)
     if download:
-        _download(console, download, ask=not yes)
+        _download(app, download, ask=not yes)
     elif folder:
-        _adopt(console, folder.expanduser().absolute())
+        _adopt(app, folder.expanduser().absolute())
     else:
-        _report(console)
+        _report(app)
 
 
-def _report(console: "Console") -> None:
-    from evensong_companion.listening.checks import checks
-
-    findings = list(checks(console))
-    if console.mode == "json":
+def _report(app: App) -> None:
+    findings = list(dictation_findings(app))
+    if app.mode == "json":
         click.echo(json.dumps([asdict(finding) for finding in findings]))
         return
     lines = [Line(each.part, f"{each.text} {each.fix}".strip()) for each in findings]
     if all(each.state == "ok" for each in findings):
-        lines.append(console.book.line("dictation.how"))
-    console.tell(lines)
+        lines.append(app.book.line("dictation.how"))
+    app.console.tell(lines)
 
 
-def _download(console: "Console", name: str, *, ask: bool) -> None:
-    from evensong_companion.listening.listener import trial
-    from evensong_companion.listening.model import CONVERTED, MODELS, folder_of, holds, prepare
-    from evensong_companion.models import download, require_extra
-
+def _download(app: App, name: str, *, ask: bool) -> None:
     require_extra("listen")
-    folder = folder_of(console.home, name)
+    folder = folder_of(app.home, name)
     works = holds(folder, CONVERTED) and not trial(folder)
-    if works or download(console, MODELS[name], folder, prepare=prepare, ask=ask):
-        _use(console, name)
+    if works or download(app.loop, MODELS[name], folder, prepare=prepare, ask=ask):
+        _use(app, name)
 
 
-def _adopt(console: "Console", folder: Path) -> None:
-    from evensong_companion.listening.listener import trial
-    from evensong_companion.listening.model import CONVERTED, PUBLISHED, converted_copy, holds
-    from evensong_companion.models import require_extra
-
+def _adopt(app: App, folder: Path) -> None:
     require_extra("listen")
     if not holds(folder, CONVERTED):
         if not holds(folder, PUBLISHED):
-            wanted = map(console.book.listed, (PUBLISHED, CONVERTED))
+            wanted = map(app.book.listed, (PUBLISHED, CONVERTED))
             facts = dict(zip(("published", "converted"), wanted, strict=True))
             raise Refusal("dictation.not_a_model", path=folder, **facts)
-        console.tell([console.book.line("dictation.converting")])
-        folder = converted_copy(console.home, folder)
+        app.console.tell([app.book.line("dictation.converting")])
+        folder = converted_copy(app.home, folder)
     if trial(folder):
         raise Refusal("dictation.unusable", path=folder)
-    _use(console, str(folder))
+    _use(app, str(folder))
 
 
-def _use(console: "Console", model: str) -> None:
-    console.change(listen_model=model)
-    book = console.book
-    console.tell([book.line("dictation.chosen", model=model), book.line("dictation.how")])
+def _use(app: App, model: str) -> None:
+    app.config.change(listen_model=model)
+    book = app.book
+    app.console.tell([book.line("dictation.chosen", model=model), book.line("dictation.how")])

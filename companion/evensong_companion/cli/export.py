@@ -3,14 +3,17 @@
 import json
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
-from evensong_companion.cli.options import command, open_console
-from evensong_companion.console import Console
+from evensong_companion.cli.app import App
+from evensong_companion.cli.options import command, open_app
 from evensong_companion.play.signals import leaving_on_signals
+from evensong_companion.progress import progress
+from evensong_companion.review.page_lines import page_lines
 from evensong_engine.refusal import Refusal
 from evensong_journals.export import FORMATS, export
 from evensong_journals.export.manuscript import told_once
@@ -29,29 +32,27 @@ USUAL = "html"
 @click.option("-o", "--output", type=click.Path(readable=False), help=say("export.option.output"))
 @click.option("--force", is_flag=True, help=say("export.option.force"))
 def export_command(story: tuple[str, ...], to: str | None, output: str | None, force: bool) -> None:
-    from evensong_companion.review import story_pages
-
-    console = open_console(talks=False)
-    to = to or _format_of(output, console)
-    if output == "-" and (to == "audio" or console.mode == "json"):
+    app = open_app(talks=False)
+    to = to or _format_of(output, app)
+    if output == "-" and (to == "audio" or app.mode == "json"):
         key = "export.audio_to_output" if to == "audio" else "export.json_to_output"
-        raise click.UsageError(console.book.say(key))
-    pages = story_pages(console, " ".join(story) or "last")
+        raise click.UsageError(app.book.say(key))
+    pages = app.journal.pages(app.journal.story(" ".join(story)).id)
     if output == "-":
-        _write(console, pages, to, sys.stdout.buffer)
+        _write(app, pages, to, sys.stdout.buffer)
         sys.stdout.flush()
         return
     front = next(page.front for page in pages if page.front)
     path = _destination(output, pages[0].path, to)
-    _save(console, pages, to, path, force)
-    if console.mode == "json":
+    _save(app, pages, to, path, force)
+    if app.mode == "json":
         made = {"story": front.story, "character": front.character, "format": to, "path": str(path)}
         click.echo(json.dumps([made]))
     else:
-        console.tell([console.book.line("export.done", character=front.character, path=path)])
+        app.console.tell([app.book.line("export.done", character=front.character, path=path)])
 
 
-def _format_of(output: str | None, console: Console) -> str:
+def _format_of(output: str | None, app: App) -> str:
     if output is None or _names_folder(output):
         return USUAL
     if output == "-":
@@ -63,10 +64,8 @@ def _format_of(output: str | None, console: Console) -> str:
         if output.lower().endswith(suffix)
     ]
     if not fits:
-        formats = console.book.listed(SUFFIXES, "or")
-        raise click.UsageError(
-            console.book.say("export.which_format", name=output, formats=formats)
-        )
+        formats = app.book.listed(SUFFIXES, "or")
+        raise click.UsageError(app.book.say("export.which_format", name=output, formats=formats))
     return max(fits)[1]
 
 
@@ -84,19 +83,19 @@ def _destination(output: str | None, first_page: Path, to: str) -> Path:
     return path
 
 
-def _save(console: Console, pages: Sequence[Page], to: str, path: Path, force: bool) -> None:
+def _save(app: App, pages: Sequence[Page], to: str, path: Path, force: bool) -> None:
     try:
         may_replace = force
         if path.exists():
-            _check_replaceable(console, path)
-            question = console.book.say("export.replace", path=path)
+            _check_replaceable(app, path)
+            question = app.book.say("export.replace", path=path)
             may_replace = force or (
-                console.front.interactive and console.confirm("export.replace", question)
+                app.console.front.interactive and app.loop.confirm("export.replace", question)
             )
             if not may_replace:
                 raise Refusal("export.exists", path=path)
         with leaving_on_signals(), replacing(path) as file:
-            _write(console, pages, to, file)
+            _write(app, pages, to, file)
             # A recording takes long enough for something else to take the name.
             if path.exists() and not may_replace:
                 raise Refusal("export.exists", path=path)
@@ -104,10 +103,10 @@ def _save(console: Console, pages: Sequence[Page], to: str, path: Path, force: b
         raise Refusal("export.failed", path=path, cause=error.strerror or error) from error
 
 
-def _check_replaceable(console: Console, path: Path) -> None:
+def _check_replaceable(app: App, path: Path) -> None:
     if not path.is_file():
         raise Refusal("export.not_a_file", path=path)
-    home, real = console.home, path.resolve()
+    home, real = app.home, path.resolve()
     try:
         is_page = real.suffix.lower() in SUFFIXES["md"] and read_page(path).front is not None
     except Refusal:
@@ -116,10 +115,12 @@ def _check_replaceable(console: Console, path: Path) -> None:
         raise Refusal("export.in_use", path=path)
 
 
-def _write(console: Console, pages: Sequence[Page], to: str, file: BinaryIO) -> None:
+def _write(app: App, pages: Sequence[Page], to: str, file: BinaryIO) -> None:
     if to == "audio":
-        from evensong_companion.speech.recording import record_story
+        from evensong_companion.speech.recording import record
 
-        record_story(console, told_once(pages), file)
+        lines = [line for page in told_once(pages) for line in page_lines(page, app.book)]
+        shown = partial(progress, app.console, app.book.say("voice.recording"))
+        record(app.config, app.book, lines, file, shown)
     else:
-        file.write(export(pages, to, console.book.say).encode(errors="replace"))
+        file.write(export(pages, to, app.book.say).encode(errors="replace"))

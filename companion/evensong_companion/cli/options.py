@@ -1,19 +1,12 @@
-"""What every command shares: its help, the flags that choose a front, and the console."""
+"""What every command shares: its help, and the flags that choose a front."""
 
-import os
-import sys
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import click
 
-from evensong_companion.answers import cleaned
-from evensong_companion.config import load_settings
-from evensong_companion.console import Console
-from evensong_companion.home import find_home
-from evensong_companion.packs import open_packs
-from evensong_prompts.book import Book, say
+from evensong_companion.cli.app import App
+from evensong_prompts.book import say
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -38,42 +31,12 @@ def command_flags(function: F) -> F:
     return function
 
 
-def open_console(*, talks: bool = True, packs: bool = True) -> Console:
-    """The console that the flags and settings call for. It is closed when the command ends.
-
-    A command that prints and exits passes `talks=False`, and speaks only if `--voice` asks.
-    """
+def open_app(*, talks: bool = True, packs: bool = True) -> App:
+    """With the flags that were given. It is closed when the command ends."""
     context = click.get_current_context()
-    home, settings = load_settings(find_home(), warn)
-    if context.meta.get("brief"):
-        settings = replace(settings, brief=True)
-    console = Console(home, settings, Book(open_packs(home, warn) if packs else []), "plain")
-    arrange(console, talks=talks)
-    context.call_on_close(console.close)
-    return console
-
-
-def arrange(console: Console, *, talks: bool = True) -> None:
-    """Choose the front, the voice and the ears. A flag beats a setting."""
-    flags, settings = click.get_current_context().meta, console.settings
-    if flags.get("json"):
-        console.show_in("json")
-    elif flags.get("plain") or settings.plain or not at_terminal() or os.getenv("TERM") == "dumb":
-        console.show_in("plain")
-    else:
-        console.show_in("full")
-    unasked = talks and at_terminal() and console.mode != "json"
-    usual = {"auto": console.mode == "full", "on": True, "off": False}[settings.speech]
-    console.hands_free = flags.get("listen", unasked and settings.listen)
-    console.speaking = flags.get("voice", console.hands_free or (unasked and usual))
-
-
-def at_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def warn(message: str) -> None:
-    click.echo(cleaned(message), err=True)
+    app = App(context.meta, talks=talks, packs=packs)
+    context.call_on_close(app.parts.close)
+    return app
 
 
 def _remember(context: click.Context, flag: click.Parameter, value: bool | None) -> None:

@@ -4,7 +4,8 @@ import json
 
 import click
 
-from evensong_companion.cli.options import command, open_console, warn
+from evensong_companion.cli.app import warn
+from evensong_companion.cli.options import command, open_app
 from evensong_companion.packs import read_packs
 from evensong_prompts.book import Book, Pack
 from evensong_prompts.games import shapes
@@ -12,10 +13,10 @@ from evensong_prompts.games import shapes
 
 @command("packs", "cli.packs")
 def packs_command() -> None:
-    console = open_console(talks=False, packs=False)
-    book, files = console.book, read_packs(console.home)
+    app = open_app(talks=False, packs=False)
+    book, files = app.book, read_packs(app.home)
     built_in = {collection: Book().entries(collection) for collection in shapes()}
-    if console.mode == "json":
+    if app.mode == "json":
         listing: list[object] = [{"path": None, "entries": _counts(built_in), "problem": None}]
         listing += (
             {"path": str(file.path), "entries": _counts(file.pack), "problem": file.problem or None}
@@ -29,7 +30,7 @@ def packs_command() -> None:
             for file in files
             if not file.problem
         )
-        console.tell([*lines, book.line("packs.where", folder=console.home.packs)])
+        app.console.tell([*lines, book.line("packs.where", folder=app.home.packs)])
     problems = [file.problem for file in files if file.problem]
     if problems:
         warn("\n".join(problems))

@@ -2,9 +2,10 @@
 
 import click
 
-from evensong_companion.cli.options import F, command, open_console, warn
-from evensong_companion.play.opening import resume, start
-from evensong_companion.stories import saved_stories, which_story
+from evensong_companion.cli.app import warn
+from evensong_companion.cli.opening import resume, start
+from evensong_companion.cli.options import F, command, open_app
+from evensong_companion.stories import SeveralStories, saved_stories, which_story
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
@@ -34,23 +35,23 @@ def play_command(game: str, **options: object) -> None:
     for option, only in _GAME_OF.items():
         if options[option] and game != only:
             raise click.UsageError(say("cli.only_for", option=option, game=only))
-    start(open_console(), game, options)
+    start(open_app(), game, options)
 
 
 @command("resume", "cli.resume")
 @click.argument("story", nargs=-1)
 def resume_command(story: tuple[str, ...]) -> None:
-    console = open_console()
-    book, typed = console.book, " ".join(story)
+    app = open_app()
+    book, typed = app.book, " ".join(story)
     refusals: list[Refusal] = []
-    stories = saved_stories(console.home, refusals.append)
+    stories = saved_stories(app.home, refusals.append)
     unfinished = [each for each in stories if each.game and not each.finished]
     if typed:
         try:
             chosen = which_story(typed, [s for s in unfinished if s.begun or s.id == typed], book)
-        except Refusal as refusal:
-            if refusal.key == "save.ambiguous":
-                raise
+        except SeveralStories:
+            raise
+        except Refusal:
             if not stories:
                 raise Refusal("save.nothing_to_resume") from None
             chosen = which_story(typed, stories, book)
@@ -60,4 +61,4 @@ def resume_command(story: tuple[str, ...]) -> None:
             warn(book.explain(unreadable))
     else:
         raise refusals[0] if refusals else Refusal("save.nothing_to_resume")
-    resume(console, chosen.id)
+    resume(app, chosen.id)

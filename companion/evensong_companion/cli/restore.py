@@ -4,8 +4,8 @@ import json
 
 import click
 
-from evensong_companion.cli.options import command, open_console
-from evensong_companion.play.opening import forget_undone, live_pages, read_save
+from evensong_companion.cli.opening import live_pages, purge_index, read_save
+from evensong_companion.cli.options import command, open_app
 from evensong_companion.stories import saved_stories, which_story
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import make_folder
@@ -15,8 +15,8 @@ from evensong_journals.store.lock import story_lock
 @command("restore", "cli.restore")
 @click.argument("story", nargs=-1, required=True)
 def restore_command(story: tuple[str, ...]) -> None:
-    console = open_console(talks=False)
-    home, book = console.home, console.book
+    app = open_app(talks=False)
+    home, book = app.home, app.book
     id = which_story(" ".join(story), saved_stories(home), book).id
     with story_lock(home.locks, id):
         save = read_save(home, id)
@@ -31,12 +31,12 @@ def restore_command(story: tuple[str, ...]) -> None:
         pages.catch_up(closing=True)
         behind |= {session for session in save.sittings if session > last}
         if behind:
-            forget_undone(home, pages)
+            purge_index(home, pages)
             save.close(finished)
     files = [save.sittings[session].file for session in sorted(behind)]
     paths = [str(home.journals / file) for file in files if file]
-    if console.mode == "json":
+    if app.mode == "json":
         click.echo(json.dumps([{"story": id, "path": path} for path in paths]))
     else:
         lines = [book.line("save.restored", path=path) for path in paths]
-        console.tell(lines or [book.line("save.nothing_to_restore")])
+        app.console.tell(lines or [book.line("save.nothing_to_restore")])

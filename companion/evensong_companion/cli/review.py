@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 import click
 
-from evensong_companion.cli.options import command, command_flags, open_console
+from evensong_companion.cli.app import App
+from evensong_companion.cli.options import command, command_flags, open_app
 from evensong_companion.review import listings
-from evensong_companion.review.desk import Desk, desk_of, filters_of
+from evensong_companion.review.journal import Journal, filters_of
 from evensong_companion.review.listings import rows_wanted
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import listing
@@ -43,12 +44,14 @@ def filter_options(function: F) -> F:
 @story_argument
 @filter_options
 def list_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
-    desk, filters = _open(story, **typed)
-    if desk.console.mode == "json":
+    journal, filters = _open(story, **typed)
+    if journal.console.mode == "json":
         count = rows_wanted(limit)
-        _print(desk.consult(lambda db: listing.sessions_json(db, filters, count, desk.journals)))
+        _print(
+            journal.consult(lambda db: listing.sessions_json(db, filters, count, journal.folder))
+        )
     else:
-        desk.present(listings.session_lines(desk, filters, limit, numbered=False))
+        listings.show_sessions(journal, filters, limit, numbered=False)
 
 
 @command("show", "review.help.show")
@@ -62,13 +65,13 @@ def show_command(
 ) -> None:
     from evensong_companion.review import showing
 
-    desk = open_desk()
-    desk.console.speaking |= aloud
-    pages = desk.pages(desk.story(" ".join(story)).id, session)
+    journal = open_for_review().journal
+    journal.console.speaking |= aloud
+    pages = journal.pages(journal.story(" ".join(story)).id, session)
     if scene is not None:
-        pages = showing.one_scene(desk.book, pages, scene)
-    if desk.console.mode != "json":
-        showing.show(desk, pages, mechanics)
+        pages = showing.one_scene(journal.book, pages, scene)
+    if journal.console.mode != "json":
+        showing.show(journal, pages, mechanics)
         return
     print_array(
         {
@@ -108,14 +111,14 @@ def search_command(
     limit: int | None,
     **typed: Any,
 ) -> None:
-    desk, filters = _open((), **typed)
+    journal, filters = _open((), **typed)
     # The shell has taken the quotes off a phrase. If it is nowhere, its words may still be.
     phrased = [
         f'"{each}"' if " " in each.strip() and not set('"#*') & set(each) else each
         for each in words
     ]
-    hits = listings.find_hits(desk, [" ".join(phrased), " ".join(words)], filters, mine, limit)
-    if desk.console.mode == "json":
+    hits = listings.find_hits(journal, [" ".join(phrased), " ".join(words)], filters, mine, limit)
+    if journal.console.mode == "json":
         print_array(
             {
                 "story": hit.story,
@@ -123,7 +126,7 @@ def search_command(
                 "game": hit.game,
                 "character": hit.story and hit.title,
                 "date": hit.date,
-                "path": os.fspath(desk.journals / hit.name),
+                "path": os.fspath(journal.folder / hit.name),
                 "scene": hit.scene or None,
                 "heading": hit.heading,
                 "snippet": hit.snippet,
@@ -134,11 +137,11 @@ def search_command(
     elif hits and number is not None:
         from evensong_companion.review.showing import open_numbered
 
-        open_numbered(desk, number, mechanics)
+        open_numbered(journal, number, mechanics)
     else:
-        desk.present(list(listings.hit_lines(desk.book, hits)))
-        if hits and desk.console.front.interactive:
-            desk.console.tell([desk.book.line("review.search.hint", "guide")])
+        journal.present(list(listings.hit_lines(journal.book, hits)))
+        if hits and journal.console.front.interactive:
+            journal.console.tell([journal.book.line("review.search.hint", "guide")])
 
 
 @command("lessons", "review.help.lessons")
@@ -150,35 +153,35 @@ def search_command(
 def lessons_command(
     story: tuple[str, ...], about: str | None, limit: int | None, **typed: Any
 ) -> None:
-    desk, filters = _open(story, **typed)
-    if desk.console.mode == "json":
+    journal, filters = _open(story, **typed)
+    if journal.console.mode == "json":
         count = rows_wanted(limit)
-        _print(desk.consult(lambda db: listing.lessons_json(db, filters, count, about or "")))
+        _print(journal.consult(lambda db: listing.lessons_json(db, filters, count, about or "")))
     else:
-        desk.present(listings.lesson_lines(desk, filters, limit, about or ""))
+        journal.present(listings.lesson_lines(journal, filters, limit, about or ""))
 
 
 @command("regrets", "review.help.regrets")
 @story_argument
 @filter_options
 def regrets_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
-    desk, filters = _open(story, **typed)
-    if desk.console.mode == "json":
-        _print(desk.consult(lambda db: listing.regrets_json(db, filters, rows_wanted(limit))))
+    journal, filters = _open(story, **typed)
+    if journal.console.mode == "json":
+        _print(journal.consult(lambda db: listing.regrets_json(db, filters, rows_wanted(limit))))
     else:
-        desk.present(listings.regret_lines(desk, filters, limit))
+        journal.present(listings.regret_lines(journal, filters, limit))
 
 
-def open_desk() -> Desk:
+def open_for_review() -> App:
     """The command does not end while there is still something to hear."""
-    console = open_console(talks=False)
+    app = open_app(talks=False)
 
     @click.get_current_context().call_on_close
     def hear_out() -> None:
-        if console.speaking and not sys.exception():
-            console.voice.wait()
+        if not sys.exception():
+            app.console.finish_speaking()
 
-    return desk_of(console)
+    return app
 
 
 def print_array(objects: Iterable[Mapping[str, object]]) -> None:
@@ -191,10 +194,10 @@ def _print(array: str) -> None:
 
 def _open(
     story: tuple[str, ...], game: str | None, since: str | None, until: str | None, tag: list[str]
-) -> tuple[Desk, Filters]:
+) -> tuple[Journal, Filters]:
     try:
         filters = filters_of(game, since, until, tag)
     except Refusal as refusal:
         raise click.UsageError(say(refusal.key, **refusal.facts)) from None
-    desk = open_desk()
-    return desk, filters._replace(story=desk.story(" ".join(story)).id if story else "")
+    journal = open_for_review().journal
+    return journal, filters._replace(story=journal.story(" ".join(story)).id if story else "")

@@ -3,14 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from evensong_engine.steps import Facts
 from evensong_prompts.lines import Line, Question
 
+Mode = Literal["full", "plain", "json"]
+
 
 @dataclass(frozen=True)
 class Backdrop:
-    """What stands behind a question."""
+    """What a front may show around a question."""
 
     status: Sequence[str] = ()
     """The parts of the status line, the most needed first. A narrow window drops the last."""
@@ -18,7 +21,7 @@ class Backdrop:
     commands: Mapping[str, str] = field(default_factory=dict)
     """Each command's name, without its slash, and a line of help."""
     draft: str = ""
-    """Unsent words to give back, already typed in where the front can do that."""
+    """Words with which the line starts, in a front that can edit one."""
 
 
 class Interrupted(Exception):
@@ -28,6 +31,7 @@ class Interrupted(Exception):
 class Front(ABC):
     """Showing a question and reading a line are separate, so that a voice can come between."""
 
+    mode: Mode = "plain"
     interactive = False
     """Whether a person is at a terminal, as against a script or a pipe."""
     on_key: Callable[[], None] = staticmethod(lambda: None)

@@ -13,6 +13,8 @@ from evensong_prompts.lines import Line, Question
 
 
 class JsonFront(Front):
+    mode = "json"
+
     def __init__(self) -> None:
         self._input = PipedLines()
 

@@ -5,7 +5,7 @@ scrolls a long line sideways by writing it again, which a screen reader then rea
 """
 
 from evensong_companion.fronts.screen import window, write
-from evensong_companion.fronts.wrapping import columns, fitting
+from evensong_companion.fronts.wrapping import characters, columns, fitting
 
 
 class PlainLine:
@@ -30,14 +30,13 @@ class PlainLine:
         self.before += text
         self._put(text)
 
-    def right(self, count: int = 1) -> None:
+    def right(self, count: int | None = None) -> None:
+        count = self._span(count, self.after[:20], 0)
         passed, self.after = self.after[:count], self.after[count:]
         self.insert(passed)
 
-    def left(self, count: int = 1, *, erase: bool = False) -> None:
-        kept = max(len(self.before) - count, 0)
-        while 0 < kept < len(self.before) and not columns(self.before[kept]):
-            kept -= 1
+    def left(self, count: int | None = None, *, erase: bool = False) -> None:
+        kept = max(len(self.before) - self._span(count, self.before[-20:], -1), 0)
         self.before, passed = self.before[:kept], self.before[kept:]
         self.after = self.after if erase else passed + self.after
         distance = columns(passed)
@@ -51,12 +50,16 @@ class PlainLine:
         self._column = self._painted = 0
         self._put("\n" + self._prompt + lead)
 
-    def delete(self, count: int = 1) -> None:
-        self.after = self.after[count:]
+    def delete(self, count: int | None = None) -> None:
+        self.after = self.after[self._span(count, self.after[:20], 0) :]
         self._paint("")
 
     def leave(self) -> None:
         write(self.after + "\n")
+
+    def _span(self, count: int | None, near: str, which: int) -> int:
+        """With no count, a key acts on one character as it is seen."""
+        return len(list(characters(near or " "))[which]) if count is None else count
 
     def _put(self, text: str) -> None:
         width = window().columns

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 
 class TerminalFront(Front):
+    mode = "full"
     interactive = True
 
     def __init__(self, book: Book) -> None:
@@ -56,7 +57,7 @@ class TerminalFront(Front):
         with self._lock:
             if self._open:
                 self._waiting += lines
-                self._open.soon(self._attend)
+                self._open.soon(self._handle_requests)
             else:
                 self._show(self._type.lines(lines))
 
@@ -90,7 +91,7 @@ class TerminalFront(Front):
         with self._lock:
             self._interrupted = True
             if self._open:
-                self._open.soon(self._attend)
+                self._open.soon(self._handle_requests)
 
     def unsent(self) -> str:
         return self._unsent()
@@ -106,7 +107,7 @@ class TerminalFront(Front):
         try:
             with self._lock:
                 self._open = prompt
-            answer = prompt.read(self._attend)
+            answer = prompt.read(self._handle_requests)
             if question is None or answer == prompt.typed:  # Ctrl-T sends none of it.
                 self._unsent = lambda: ""
             self._echo(answer.strip(), question, prompt)
@@ -125,7 +126,7 @@ class TerminalFront(Front):
         else:
             self._show(self._type.answer(_default(question), "hint"))
 
-    def _attend(self) -> None:
+    def _handle_requests(self) -> None:
         """See to what other threads have asked for while the prompt is open."""
         with self._lock:
             if self._open and self._waiting:

@@ -1,1 +1,1 @@
-"""Playing a story: the loop, its /commands, and what they do to the save."""
+"""The loop that puts every question, and the story that takes the answers."""

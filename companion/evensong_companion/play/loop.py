@@ -1,167 +1,206 @@
-"""The play loop. It knows no game and no front by name."""
+"""The one loop, for stories and menus: put a question, and run commands until it is answered."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
-from evensong_companion.answers import LONGEST_ANSWER, cleaned, shortened, understand
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
-from evensong_companion.play.commands import command_help, obey
-from evensong_companion.play.drafts import Draft, words_kept
-from evensong_companion.play.signals import leaving_on_signals, undisturbed
+from evensong_companion.input.commands import COMMANDS
+from evensong_companion.input.intents import Answer, Command, Doubt
+from evensong_companion.input.matcher import BadAnswer
+from evensong_companion.input.reader import Reader
 from evensong_companion.play.story import OpenStory
+from evensong_companion.text import shortened
 from evensong_engine.refusal import Refusal
-from evensong_prompts.lines import Line, Question
+from evensong_engine.steps import Move
+from evensong_prompts.games import GAMES, teller_of
+from evensong_prompts.lines import Line, Option, Question
+from evensong_prompts.teller import choice
 
 
-class Session:
-    def __init__(self, console: Console, story: OpenStory) -> None:
-        self.console = console
+class BackToStory(Exception):
+    """The story has changed, so any other question that was open is given up."""
+
+
+class Loop:
+    def __init__(self, console: Console, reader: Reader, group: Callable[[str], object]) -> None:
+        """`group` gives whatever has the `do_` functions of a group of commands."""
+        self.console, self.reader, self.draft = console, reader, reader.draft
+        self.book = console.book
+        self.story: OpenStory | None = None
+        self.last_said: list[Line] = []
+        self._group = group
+        self._running: set[str] = set()
+        self._help = self._help_by_group()
+        self._ended = False
+
+    def open(self, story: OpenStory) -> None:
         self.story = story
-        self.book = story.book
-        self.draft = Draft(story.save.path)
-        self.last_said: Sequence[Line] = ()
-        self._give_back = bool(self.draft.words)
-        self._typed_in = False
-        """The draft was put in the line for the player to finish, so the line replaces it."""
-        console.within_limit = self.within_limit
-        self._commands: dict[str, str] = {}
+        self._help = self._help_by_group()
+        self.draft.open_beside(story.save.path)
 
-    def play(self, opening: Sequence[Line]) -> None:
-        self._commands = command_help(self)
-        with leaving_on_signals():
+    def answer(self, question: Question) -> Answer:
+        """Raises EOFError if the player leaves, and BackToStory if a command changes the story."""
+        while not self._ended:
+            if not self.story or self.is_story_question(question):
+                self._offer_draft(question)
+            backdrop = self.backdrop()
+            self.console.pose(question, backdrop)
             try:
-                self.tell(opening)
-                while question := self.story.question:
-                    self._one_turn(question)
-            except (EOFError, KeyboardInterrupt):
-                self.console.hush()
-            finally:
-                parting = self._close()
-            self._part(parting)
+                match intent := self.reader.read(question, backdrop):
+                    case Answer():
+                        return intent
+                    case Command():
+                        if answer := self.run(intent, question):
+                            return answer
+                    case Doubt(words, Refusal() as why):
+                        self.refuse(why, question, words)
+            except Refusal as refusal:
+                self.refuse(refusal, question)
+        raise EOFError
 
-    def tell(self, lines: Sequence[Line]) -> None:
+    def ask(self, question: Question) -> Any:
+        """The answer to a question that is not the story's."""
+        answer = self.answer(question)
+        if question.kind == "text" and answer.words:
+            self.draft.sent(answer.words)
+        return answer.value
+
+    def confirm(self, id: str, text: str, default: bool = False) -> bool:
+        """Yes or no. Leaving is no, and ends the next question too."""
+        options = [Option(each, self.book.say(f"common.{each}")) for each in ("yes", "no")]
+        try:
+            answer = self.ask(choice(self.book, id, text, options, "yes" if default else "no"))
+        except EOFError:
+            self._ended = True
+            return False
+        return bool(answer == "yes")
+
+    def run(self, command: Command, question: Question) -> Answer | None:
+        """Some commands, such as /write, end in an answer to the question."""
+        name, story = command.name, self.story
+        if story and name in story.teller.views:
+            self.console.tell(story.teller.views[name](story.teller, command.words))
+            return None
+        if story and name in story.teller.moves:
+            raise self.changed(story.answer(Move(name, command.words)))
+        if name not in self.commands():
+            raise self._unavailable(name)
+        if name in self._running:
+            raise Refusal("play.not_now", command=name)
+        handler = getattr(self._group(COMMANDS[name].group), f"do_{name}")
+        # A second /quit, at the question that the first asks, must still leave.
+        self._running |= {name} - {"quit"}
+        try:
+            answer: Answer | None = handler(Call(self, name, command.words, question))
+        finally:
+            self._running.discard(name)
+        return answer
+
+    def tell(self, lines: list[Line]) -> None:
+        """Tell a part of the story, which /repeat will say again."""
         self.last_said = lines
         self.console.tell(lines)
 
-    def backdrop(self, draft: str = "") -> Backdrop:
-        teller = self.story.teller
-        return Backdrop(teller.status(), teller.sheet(), self._commands, draft)
+    def changed(self, lines: list[Line]) -> BackToStory:
+        self.tell(lines)
+        return BackToStory()
 
-    def answer(self, typed: str, question: Question) -> None:
-        self.tell(self._answered(typed, question))
-        if not self._give_back and (self._typed_in or (typed and question.kind == "text")):
-            self.draft.clear()
+    def refuse(self, refusal: Refusal, question: Question, words: str = "") -> None:
+        """Say why. A sentence given where the story wanted a choice is held for /draft."""
+        facts = {**refusal.facts, **({"typed": "…"} if question.private else {})}
+        text = (self.story.teller if self.story else self.book).say(refusal.key, **facts)
+        self.console.tell([Line(refusal.key, text, "error")])
+        chooses = self.is_story_question(question) and question.kind in ("choice", "number")
+        if (
+            isinstance(refusal, BadAnswer)
+            and chooses
+            and not question.private
+            and len(words.split()) > 5
+        ):
+            self.draft.keep(words, offer=False)
+            self.console.tell([self.book.line("play.prose_held", "notice")])
 
-    def keep_draft(self, words: str) -> None:
-        """Hold words to be given back, after any that are waiting already."""
-        draft, question = self.draft, self.story.question
-        private = bool(question and question.private)
-        if draft.words not in words and not self._typed_in:
-            words, private = f"{draft.words}\n\n{words}", private or draft.private
-        draft.keep(words, private)
-        self._give_back, self._typed_in = True, False
+    def is_story_question(self, question: Question) -> bool:
+        return bool(self.story and self.story.question == question)
 
-    def within_limit(self, words: str) -> str:
-        if len(words) <= LONGEST_ANSWER:
-            return words
-        sizes = {"length": f"{len(words):,}", "limit": f"{LONGEST_ANSWER:,}"}
-        try:
-            path = self.draft.set_aside(words)
-        except OSError:
-            self.keep_draft(words)
-            raise Refusal("answer.too_long", **sizes) from None
-        raise Refusal("answer.set_aside", path=path, **sizes)
+    def backdrop(self) -> Backdrop:
+        if not self.story:
+            return Backdrop(commands=self.commands())
+        return Backdrop(self.story.teller.status(), self.story.teller.sheet(), self.commands())
 
-    def _one_turn(self, question: Question) -> None:
-        backdrop = self.backdrop(self._given_back(question))
-        self.console.sheet = backdrop.sheet
-        self.console.pose(question, backdrop)
-        typed = cleaned(self.console.read(question, backdrop))
-        try:
-            if self.within_limit(typed).startswith("/") and not typed.startswith("//"):
-                obey(self, typed, question)
-            else:
-                with words_kept(typed if question.kind == "text" else ""):
-                    self.answer(typed, question)
-        except Refusal as refusal:
-            unquoted = {"typed": "…"} if question.private else {}
-            text = self.story.teller.say(refusal.key, **{**refusal.facts, **unquoted})
-            self.console.tell([Line(refusal.key, text, "error")])
-            if words := refusal.facts.get("text"):
-                self.keep_draft(cleaned(words))
-            elif refusal.key.startswith("answer.") and _is_prose(typed, question):
-                self.keep_draft(typed)
-                self._give_back = False
-                self.console.tell([self.book.line("play.prose_held", "notice")])
+    def commands(self, group: str = "") -> dict[str, str]:
+        """The commands at hand, or those of one group, each with its line of help."""
+        groups = [self._help[group]] if group else self._help.values()
+        return {name: text for each in groups for name, text in each.items()}
 
-    def _answered(self, typed: str, question: Question) -> list[Line]:
-        try:
-            reply = understand(typed, question, self.book)
-        except Refusal as refusal:
-            if not (question.chains and " " in typed):
-                raise
-            first, rest = typed.split(" ", 1)
-            try:
-                reply = understand(first, question, self.book)
-            except Refusal:
-                raise refusal from None
-            try:
-                return self.story.answer(reply, lambda next: understand(rest, next, self.book))
-            except Refusal as second:
-                if not second.key.startswith("answer."):
-                    raise
-                # Its own message would count the options of a question that was never shown.
-                raise Refusal("answer.not_after", first=first, rest=shortened(rest)) from None
-        return self.story.answer(reply)
+    @property
+    def groups(self) -> list[str]:
+        return [group for group, commands in self._help.items() if commands]
 
-    def _given_back(self, question: Question) -> str:
-        """Offer unsent words once. A private draft waits for a private question."""
-        draft = self.draft
-        fitting = not draft.private or (question.private and question.kind == "text")
-        if not (self._give_back and draft.words and fitting):
-            return ""
-        self._give_back = False
-        if self.console.front.interactive and self.console.mode == "full":
-            self._typed_in = True
-            self.console.tell([self.book.line("play.draft_typed", "notice")])
-            return draft.words
-        id = "play.private_draft" if draft.private else "play.draft"
-        self.console.tell([Line(id, self.book.say("play.draft", words=draft.words), "notice")])
-        return ""
+    def _help_by_group(self) -> dict[str, dict[str, str]]:
+        groups: dict[str, dict[str, str]] = {"basics": {}, "game": {}}
+        for name, row in COMMANDS.items():
+            if self.story or not row.needs_story:
+                groups.setdefault(row.group, {})[name] = self.book.say(f"commands.help.{name}")
+        if self.story:
+            teller = self.story.teller
+            for name in (*teller.views, *teller.moves):
+                groups["game"][name] = teller.say(f"{teller.game}.help.{name}")
+        return groups
 
-    def _close(self) -> list[Line]:
-        lines = []
-        with suppress(KeyboardInterrupt), undisturbed():
-            draft = self.draft
-            if unsent := cleaned(self.console.unsent()):
-                self.keep_draft(unsent)
-            elif not draft.on_disk:
-                draft.keep(draft.words, draft.private)
-            if not draft.on_disk:
-                words = "…" if draft.private else draft.words
-                lines.append(self.book.line("play.draft_unsaved", "notice", words=words))
-            try:
-                lines += self.story.close()
-            except OSError as error:
-                lines.append(self.book.line("save.close_failed", "notice", cause=error.strerror))
-        return lines
+    def _unavailable(self, name: str) -> Refusal:
+        from difflib import get_close_matches
 
-    def _part(self, lines: list[Line]) -> None:
-        story, teller, console = self.story, self.story.teller, self.console
-        id, file = story.save.header.story, story.pages.current.file
-        key = "play.finished" if teller.finished else "play.saved"
-        lines.append(self.book.line(key))
-        if file and not story.page_behind:
-            lines.append(self.book.line("play.page_is_at", path=story.pages.folder / file))
-        console.tell(lines)
-        console.front.finish(id, teller.finished, teller.sheet())
-        if console.speaking:
-            with suppress(KeyboardInterrupt):
-                console.voice.wait()
+        tellers = () if self.story else map(teller_of, GAMES)
+        if name in COMMANDS or any(name in (*each.views, *each.moves) for each in tellers):
+            return Refusal("commands.needs.story", command=name)
+        near = get_close_matches(name[:20], list(self.commands()), 1)
+        key = "commands.unknown_near" if near else "commands.unknown"
+        return Refusal(key, typed=shortened(name), near="".join(near))
+
+    def _offer_draft(self, question: Question) -> None:
+        self.draft.at_private_question = question.private
+        in_line = self.console.mode == "full"
+        if words := self.draft.offer(question, in_line=in_line):
+            key = "play.draft_typed" if in_line else "play.draft"
+            id = "play.private_draft" if self.draft.private and not in_line else key
+            text = self.book.say(key, words=words)
+            self.console.tell([Line(id, text, "notice", private=self.draft.private)])
 
 
-def _is_prose(typed: str, question: Question) -> bool:
-    """Whether a wrong answer is a sentence, written where only a choice or number was wanted."""
-    chooses = question.kind in ("choice", "number") and not question.private
-    return chooses and len(typed.split()) > 5 and len(typed) <= LONGEST_ANSWER
+@dataclass(frozen=True)
+class Call:
+    """One use of a command, at one question."""
+
+    loop: Loop
+    name: str
+    words: str
+    question: Question
+
+    @property
+    def story(self) -> OpenStory:
+        if not self.loop.story:
+            raise Refusal("commands.needs.story", command=self.name)
+        return self.loop.story
+
+    def line(self, key: str, /, **facts: object) -> Line:
+        return (self.loop.story.teller if self.loop.story else self.loop.book).line(key, **facts)
+
+    def needed_words(self) -> str:
+        if not self.words:
+            raise Refusal(f"commands.needs.{self.name}")
+        return self.words
+
+    def refuse_if_private(self) -> None:
+        """Nothing typed while a private question is open goes in the page."""
+        if self.story.question and self.story.question.private:
+            raise Refusal("play.not_now", command=self.name)
+
+    def put_in_page(self, id: str, kind: str, words: str, title: str = "") -> None:
+        self.refuse_if_private()
+        with self.loop.draft.kept_if_refused(words):
+            lines = self.story.aside([Line(id, words, "page", title, kind)])
+        self.loop.draft.sent(words)
+        self.loop.console.tell([*lines, self.line("play.kept")])

@@ -6,9 +6,10 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from evensong_companion.input.matcher import Matcher
 from evensong_companion.play.dealer import Dealer, framing
 from evensong_companion.play.private_notes import without
-from evensong_companion.play.run import Diverged, Run, Told, restored, stored
+from evensong_companion.play.runner import Diverged, PendingTurn, Runner, restored, stored
 from evensong_companion.play.signals import undisturbed
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
@@ -25,12 +26,12 @@ def now() -> str:
 
 
 class OpenStory:
-    run: Run
+    runner: Runner
 
     def __init__(
-        self, book: Book, pages: LivePages, dealer: Dealer, forget_undone: Callable[[], None]
+        self, book: Book, pages: LivePages, dealer: Dealer, purge_index: Callable[[], None]
     ) -> None:
-        self._forget_undone = forget_undone
+        self._purge_index = purge_index
         self.book = book
         self.pages = pages
         self.save = pages.save
@@ -39,16 +40,16 @@ class OpenStory:
 
     @property
     def teller(self) -> Teller:
-        return self.run.teller
+        return self.runner.teller
 
     @property
     def question(self) -> Question | None:
-        return self.run.question
+        return self.runner.question
 
     def begin(self) -> list[Line]:
-        told = self._restart(None)
-        self.save.begin(self._turn("start", told), Sitting(1, self.save.header.started, 0))
-        return told.lines
+        pending = self._restart(None)
+        self.save.begin(self._turn("start", pending), Sitting(1, self.save.header.started, 0))
+        return pending.lines
 
     def resume(self) -> list[Line]:
         lines = self._replay_or_restart()
@@ -56,28 +57,28 @@ class OpenStory:
         last = self.pages.current
         if self.question:
             if not last.theirs and not self.pages.renderer.character(last, len(turns)):
-                sitting = Sitting(last.session, now(), last.first)  # It never came to a page.
+                sitting = Sitting(last.session, now(), last.first)  # That one wrote no page.
             else:
                 sitting = Sitting(last.session + 1, now(), len(turns))
             self.save.record_sitting(replace(sitting, opening=self._opening()))
             lines = lines or self.teller.recap()
         return lines + self.write_pages()
 
-    def answer(self, reply: Any, then: Callable[[Question], Any] | None = None) -> list[Line]:
-        """Answer the open question. `then` answers the one after it, in the same turn."""
+    def answer(self, reply: Any, first: str = "", rest: str = "") -> list[Line]:
+        """Answer the open question. In "tap staff", `rest` answers the next in the same turn."""
         notes = self.teller.private_notes()
         with self.changing():
-            told = Told()
-            self.run.answer(reply, told)
-            if then and self.question and not told.checkpoint:
-                self.run.answer(then(self.question), told)
-            self._pass_veiled(told)
-            turn = self._turn("answer", told)
+            pending = PendingTurn()
+            self.runner.answer(reply, pending)
+            if rest and self.question and not pending.checkpoint:
+                self.runner.answer(Matcher(self.book, self.question).after(first, rest), pending)
+            self._pass_veiled(pending)
+            turn = self._turn("answer", pending)
             if removed := notes - self.teller.private_notes():
                 self.save.rewrite(without([*self.save.turns, turn], removed))
             else:
                 self.add(turn)
-        return told.lines + self.write_pages()
+        return pending.lines + self.write_pages()
 
     def aside(self, lines: Sequence[Line]) -> list[Line]:
         """Put something in the page that the rules know nothing of."""
@@ -86,12 +87,12 @@ class OpenStory:
         return [*lines, *self.write_pages()]
 
     def close(self) -> list[Line]:
-        """The save forgets last, so that after a crash it still shows what is left to forget."""
+        """Purge the save last: after a crash it is the only record of what remains to purge."""
         sitting = self.pages.current
         if self.teller.name and not sitting.whole:
             self.save.record_sitting(replace(sitting, closing=stored([self.teller.sheet_block()])))
         lines = self.write_pages(closing=True)
-        self._forget_undone()
+        self._purge_index()
         self.save.close(self.teller.finished)
         return lines
 
@@ -109,10 +110,10 @@ class OpenStory:
 
     def replay(self, turns: Sequence[Turn], deals: Sequence[Facts] | None = None) -> list[Turn]:
         """Take up the scene that these turns make, and return them as they are now worded."""
-        self.run = self._run(turns[0].checkpoint)
+        self.runner = self._runner(turns[0].checkpoint)
         if deals is None:
             deals = [deal for turn in turns for deal in turn.deals]
-        return self.run.replay(turns, deals)
+        return self.runner.replay(turns, deals)
 
     def add(self, turn: Turn) -> None:
         if self.pages.full:
@@ -176,9 +177,9 @@ class OpenStory:
         """If the open question is one that the veil covers, pass it."""
         return self.answer("") if self._veiled(self.deals()) else []
 
-    def _pass_veiled(self, told: Told) -> None:
-        while not told.checkpoint and self._veiled(told.deals or self.deals()):
-            self.run.answer("", told)
+    def _pass_veiled(self, pending: PendingTurn) -> None:
+        while not pending.checkpoint and self._veiled(pending.deals or self.deals()):
+            self.runner.answer("", pending)
 
     def _veiled(self, deals: Sequence[Facts]) -> bool:
         return bool(self.question and self.question.veils and deals and deals[-1].get("veiled"))
@@ -188,22 +189,26 @@ class OpenStory:
         try:
             self.replay(turns)
         except Diverged:
-            told = self._restart(turns[0].checkpoint)
-            self.save.add(replace(self._turn("start", told), lines=[]))
-            return [self.book.line("save.scene_restarts", "notice"), *told.lines]
+            pending = self._restart(turns[0].checkpoint)
+            self.save.add(replace(self._turn("start", pending), lines=[]))
+            return [self.book.line("save.scene_restarts", "notice"), *pending.lines]
         return restored(turns[0].lines) if len(self.save.turns) == 1 else []
 
-    def _restart(self, checkpoint: Facts | None) -> Told:
-        self.run = self._run(checkpoint)
-        return self.run.open()
+    def _restart(self, checkpoint: Facts | None) -> PendingTurn:
+        self.runner = self._runner(checkpoint)
+        return self.runner.open()
 
-    def _run(self, checkpoint: Facts | None) -> Run:
+    def _runner(self, checkpoint: Facts | None) -> Runner:
         header = self.save.header
-        return Run(teller_of(header.game)(self.book, header.options, checkpoint), self.dealer.deal)
+        return Runner(
+            teller_of(header.game)(self.book, header.options, checkpoint), self.dealer.deal
+        )
 
-    def _turn(self, kind: Any, told: Told) -> Turn:
-        lines, name = stored(told.lines), self.teller.name
-        return Turn(kind, name, told.answers, lines, told.deals, told.checkpoint, told.opens)
+    def _turn(self, kind: Any, pending: PendingTurn) -> Turn:
+        lines, name = stored(pending.lines), self.teller.name
+        return Turn(
+            kind, name, pending.answers, lines, pending.deals, pending.checkpoint, pending.opens
+        )
 
     def _opening(self) -> list[Facts]:
         return stored([line for line in self.teller.recap() if line.keep])

@@ -1,6 +1,5 @@
 """A lesson from this day in an earlier month or year."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,11 +7,12 @@ from datetime import date
 
 from evensong_companion.home import Home
 from evensong_engine.refusal import Refusal
+from evensong_journals.store import names_in
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line
 
 _MOST_PAGES = 24
-"""The front door is waiting, so the index is never built for this, and few pages are opened."""
+"""The main menu is waiting, so the index is never built for this, and few pages are opened."""
 
 
 def recalled(home: Home, book: Book, today: date) -> list[Line]:
@@ -52,7 +52,6 @@ def _likely_pages(home: Home, today: date) -> list[str]:
 
 def _named_for_the_day(home: Home, today: date) -> Iterator[tuple[str, str]]:
     ending = f"-{today.day:02}"
-    with suppress(OSError):
-        for name in os.listdir(home.journals):  # noqa: PTH208
-            if ending in name and (found := re.search(rf"\d{{4}}-\d\d{ending}(?=.*\.md$)", name)):
-                yield name, found[0]
+    for name in names_in(home.journals):
+        if ending in name and (found := re.search(rf"\d{{4}}-\d\d{ending}(?=.*\.md$)", name)):
+            yield name, found[0]

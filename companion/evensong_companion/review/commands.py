@@ -1,11 +1,11 @@
-"""Review from inside a story. These ask nothing, so the question in play is put again at once."""
+"""The /commands that look back through the journal."""
 
 import re
-from collections.abc import Callable
 
-from evensong_companion.console import Console
+from evensong_companion.play.loop import Call
 from evensong_companion.review import listings, showing
-from evensong_companion.review.desk import desk_of, filters_of
+from evensong_companion.review.journal import Journal, filters_of
+from evensong_companion.review.menu import Menu
 from evensong_engine.refusal import Refusal
 from evensong_journals.index.listing import Filters
 
@@ -43,54 +43,50 @@ class Typed:
         return int(value)
 
 
-def _list(console: Console, words: str) -> None:
-    desk, typed = desk_of(console), Typed(words)
-    filters = typed.filters()._replace(story=desk.story(typed.words).id if typed.words else "")
-    lines = listings.session_lines(desk, filters, typed.number("limit"), numbered=True)
-    desk.present(lines)
-    if lines[0].id == "review.sessions":
-        console.tell([console.book.line("review.list.hint", "guide")])
+class ReviewCommands:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
 
+    def do_journal(self, call: Call) -> None:
+        Menu(self._journal, call.loop).run()
 
-def _show(console: Console, words: str) -> None:
-    desk, typed = desk_of(console), Typed(words)
-    mechanics = "mechanics" in typed.options
-    if _is_number(typed.words) and desk.laid_out:
-        showing.open_numbered(desk, int(typed.words), mechanics)
-        return
-    pages = desk.pages(desk.story(typed.words).id, typed.number("session"))
-    if scene := typed.options.get("scene"):
-        pages = showing.one_scene(desk.book, pages, scene)
-    showing.show(desk, pages, mechanics)
+    def do_list(self, call: Call) -> None:
+        typed = Typed(call.words)
+        listings.show_sessions(self._journal, self._filters(typed), typed.number("limit"), True)
 
+    def do_show(self, call: Call) -> None:
+        journal, typed = self._journal, Typed(call.words)
+        mechanics = "mechanics" in typed.options
+        if _is_number(typed.words) and journal.numbered:
+            showing.open_numbered(journal, int(typed.words), mechanics)
+            return
+        pages = journal.pages(journal.story(typed.words).id, typed.number("session"))
+        if scene := typed.options.get("scene"):
+            pages = showing.one_scene(journal.book, pages, scene)
+        showing.show(journal, pages, mechanics)
 
-def _search(console: Console, words: str) -> None:
-    desk, typed = desk_of(console), Typed(words)
-    if not typed.words:
-        raise Refusal("review.search.no_words")
-    mine = "mine" in typed.options
-    hits = listings.find_hits(desk, [typed.words], typed.filters(), mine, typed.number("limit"))
-    desk.present(list(listings.hit_lines(desk.book, hits)))
-    if hits:
-        console.tell([console.book.line("review.search.hint_in_play", "guide")])
+    def do_search(self, call: Call) -> None:
+        journal, typed = self._journal, Typed(call.words)
+        if not typed.words:
+            raise Refusal("review.search.no_words")
+        mine, limit = "mine" in typed.options, typed.number("limit")
+        hits = listings.find_hits(journal, [typed.words], typed.filters(), mine, limit)
+        journal.present(list(listings.hit_lines(journal.book, hits)))
+        if hits:
+            journal.console.tell([journal.book.line("review.search.hint_in_play", "guide")])
 
+    def do_lessons(self, call: Call) -> None:
+        journal, typed = self._journal, Typed(call.words)
+        about = typed.options.get("about", "").lower()
+        if about and about not in listings.LESSON_KINDS:
+            raise Refusal("review.lessons.unknown", typed=about[:40])
+        filters, limit = self._filters(typed), typed.number("limit")
+        journal.present(listings.lesson_lines(journal, filters, limit, about))
 
-def _lessons(console: Console, words: str) -> None:
-    desk, typed = desk_of(console), Typed(words)
-    about = typed.options.get("about", "").lower()
-    if about and about not in listings.LESSON_KINDS:
-        raise Refusal("review.lessons.unknown", typed=about[:40])
-    filters = typed.filters()._replace(story=desk.story(typed.words).id if typed.words else "")
-    desk.present(listings.lesson_lines(desk, filters, typed.number("limit"), about))
+    def _filters(self, typed: Typed) -> Filters:
+        filters = typed.filters()
+        return filters._replace(story=self._journal.story(typed.words).id if typed.words else "")
 
 
 def _is_number(text: str) -> bool:
     return text.isdecimal() and len(text) < 10
-
-
-COMMANDS: dict[str, Callable[[Console, str], None]] = {
-    "list": _list,
-    "show": _show,
-    "search": _search,
-    "lessons": _lessons,
-}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from evensong_companion.review.chart import grief_line, table
-from evensong_companion.review.desk import Bookmark, Desk
-from evensong_companion.review.typeset import day, game_name
+from evensong_companion.review.journal import Bookmark, Journal
+from evensong_companion.review.page_lines import day, game_name
 from evensong_journals.index import listing
 from evensong_journals.index.listing import Faced, Filters, SessionRow
 from evensong_prompts.book import Book
@@ -30,7 +30,7 @@ def rows_wanted(limit: int | None, usual: int = -1) -> int:
 
 
 def find_hits(
-    desk: Desk, typed: Sequence[str], filters: Filters, mine: bool, limit: int | None
+    journal: Journal, typed: Sequence[str], filters: Filters, mine: bool, limit: int | None
 ) -> "list[Hit]":
     """The first of these ways to read the query that finds anything."""
     from evensong_journals.index.query import parse
@@ -38,11 +38,11 @@ def find_hits(
 
     count = rows_wanted(limit, USUAL_HITS)
     queries = list(dict.fromkeys(map(parse, typed)))
-    hits = desk.consult(
+    hits = journal.consult(
         lambda db: next(filter(None, (search(db, q, filters, mine, count) for q in queries)), [])
     )
     if hits:
-        desk.laid_out = [Bookmark(desk.journals / hit.name, hit.position) for hit in hits]
+        journal.numbered = [Bookmark(journal.folder / hit.name, hit.position) for hit in hits]
     return hits
 
 
@@ -64,12 +64,13 @@ def hit_label(book: Book, hit: "Hit") -> str:
     return book.say("review.search.at", page=label, heading=hit.heading) if hit.heading else label
 
 
-def session_lines(desk: Desk, filters: Filters, limit: int | None, numbered: bool) -> list[Line]:
-    book, count = desk.book, rows_wanted(limit, USUAL_ROWS)
-    sessions = desk.consult(lambda db: listing.sessions(db, filters, count))
+def show_sessions(journal: Journal, filters: Filters, limit: int | None, numbered: bool) -> None:
+    book, count = journal.book, rows_wanted(limit, USUAL_ROWS)
+    sessions = journal.consult(lambda db: listing.sessions(db, filters, count))
     if not sessions:
-        return [_nothing(desk, "sessions", filters)]
-    desk.laid_out = [Bookmark(desk.journals / each.name) for each in sessions]
+        journal.present([_nothing(journal, "sessions", filters)])
+        return
+    journal.numbered = [Bookmark(journal.folder / each.name) for each in sessions]
     stories = Counter(name for name, _ in {(each.character, each.story) for each in sessions})
     said, cells = [], []
     for number, each in enumerate(sessions, 1):
@@ -80,14 +81,19 @@ def session_lines(desk: Desk, filters: Filters, limit: int | None, numbered: boo
         said.append(" ".join([*label, book.say("review.list.row", **facts), *notes]))
         session = book.say("review.list.session", session=each.session)
         cells.append([*label, date, each.character, session, game, " ".join(notes)])
-    drawn = table(cells) if desk.console.mode == "full" else ""
-    return [Line("review.sessions", "\n".join(said), drawn=drawn), *_more(book, sessions, limit)]
+    drawn = table(cells) if journal.console.mode == "full" else ""
+    listed = Line("review.sessions", "\n".join(said), drawn=drawn)
+    journal.present([listed, *_more(book, sessions, limit)])
+    if numbered:
+        journal.console.tell([book.line("review.list.hint", "guide")])
 
 
-def lesson_lines(desk: Desk, filters: Filters, limit: int | None, about: str = "") -> list[Line]:
-    book, count = desk.book, rows_wanted(limit, USUAL_ROWS)
-    lessons = desk.consult(lambda db: listing.lessons(db, filters, count, about))
-    lines = [] if lessons else [_nothing(desk, "lessons", filters, narrowed=bool(about))]
+def lesson_lines(
+    journal: Journal, filters: Filters, limit: int | None, about: str = ""
+) -> list[Line]:
+    book, count = journal.book, rows_wanted(limit, USUAL_ROWS)
+    lessons = journal.consult(lambda db: listing.lessons(db, filters, count, about))
+    lines = [] if lessons else [_nothing(journal, "lessons", filters, narrowed=bool(about))]
     for kind in LESSON_KINDS:
         if learned := [each for each in lessons if each.about == kind]:
             lines.append(book.line(f"review.lessons.{kind}", "heading"))
@@ -97,9 +103,9 @@ def lesson_lines(desk: Desk, filters: Filters, limit: int | None, about: str = "
     return lines + _more(book, lessons, limit)
 
 
-def regret_lines(desk: Desk, filters: Filters, limit: int | None) -> list[Line]:
-    book, count = desk.book, rows_wanted(limit, USUAL_ROWS)
-    faced, grief = desk.consult(
+def regret_lines(journal: Journal, filters: Filters, limit: int | None) -> list[Line]:
+    book, count = journal.book, rows_wanted(limit, USUAL_ROWS)
+    faced, grief = journal.consult(
         lambda db: (
             found := listing.regrets(db, filters, count),
             {story: listing.grief_along(db, story) for story in {each.story for each in found}},
@@ -108,9 +114,9 @@ def regret_lines(desk: Desk, filters: Filters, limit: int | None) -> list[Line]:
     stories: dict[str, dict[str, list[Faced]]] = {}
     for each in faced:
         stories.setdefault(each.story, {}).setdefault(each.regret, []).append(each)
-    lines = [] if faced else [_nothing(desk, "regrets", filters)]
+    lines = [] if faced else [_nothing(journal, "regrets", filters)]
     for story, regrets in stories.items():
-        lines += _road(book, regrets, grief[story], drawing=desk.console.mode == "full")
+        lines += _road(book, regrets, grief[story], drawing=journal.console.mode == "full")
     return lines + _more(book, faced, limit)
 
 
@@ -142,10 +148,10 @@ def _notes(book: Book, session: SessionRow, namesake: bool) -> list[str]:
     return notes + ([book.say("review.list.id", story=session.story)] if namesake else [])
 
 
-def _nothing(desk: Desk, what: str, filters: Filters, narrowed: bool = False) -> Line:
+def _nothing(journal: Journal, what: str, filters: Filters, narrowed: bool = False) -> Line:
     if narrowed or any(filters):
-        return desk.book.line("review.none.fitting")
-    return desk.book.line(f"review.none.{what}", folder=desk.journals)
+        return journal.book.line("review.none.fitting")
+    return journal.book.line(f"review.none.{what}", folder=journal.folder)
 
 
 def _more(book: Book, rows: Sequence[T], limit: int | None) -> list[Line]:

@@ -6,10 +6,10 @@ Enter always goes back, so that it can never change anything.
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from evensong_companion.console import Console
-from evensong_companion.review import listings, showing, tending
-from evensong_companion.review.desk import desk_of, filters_of
-from evensong_companion.review.typeset import day, game_name
+from evensong_companion.play.loop import Loop
+from evensong_companion.review import changes, listings, showing
+from evensong_companion.review.journal import Journal, filters_of
+from evensong_companion.review.page_lines import day, game_name
 from evensong_companion.stories import Story
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import listing
@@ -18,31 +18,32 @@ from evensong_prompts.games import GAMES
 from evensong_prompts.lines import Line, Option, Question
 
 _AT_ONCE = 8
-"""As many options as can be held in the head when they are heard once."""
+"""As many options as can be remembered when they are heard once."""
 
 
 class Menu:
-    def __init__(self, console: Console) -> None:
-        self._console, self._book, self._desk = console, console.book, desk_of(console)
+    def __init__(self, journal: Journal, loop: Loop) -> None:
+        self._journal, self._loop = journal, loop
+        self._console, self._book = journal.console, journal.book
         self._filters = Filters()
         self._mechanics = False
 
     def run(self) -> None:
-        desk = self._desk
+        journal = self._journal
         actions: dict[str, Callable[[], None]] = {
             "stories": self._stories,
             "sessions": self._sessions,
             "search": partial(self._search, mine=False),
             "mine": partial(self._search, mine=True),
-            "lessons": lambda: desk.present(listings.lesson_lines(desk, self._filters, None)),
-            "regrets": lambda: desk.present(listings.regret_lines(desk, self._filters, None)),
+            "lessons": lambda: journal.present(listings.lesson_lines(journal, self._filters, None)),
+            "regrets": lambda: journal.present(listings.regret_lines(journal, self._filters, None)),
             "narrow": self._narrow,
         }
         while self._act("journal", actions):
             pass
 
     def _stories(self) -> None:
-        sessions = self._desk.consult(lambda db: listing.sessions(db, self._filters))
+        sessions = self._journal.consult(lambda db: listing.sessions(db, self._filters))
         latest: dict[str, SessionRow] = {}
         for session in sessions:
             latest.setdefault(session.story, session)
@@ -51,18 +52,20 @@ class Menu:
             for id, each in latest.items()
         ]
         if not options:
-            self._desk.present(listings.session_lines(self._desk, self._filters, None, False))
+            listings.show_sessions(self._journal, self._filters, None, False)
         elif id := self._pick("story", options):
             self._story(Story(id, latest[id].character, latest[id].game))
 
     def _story(self, story: Story) -> None:
-        desk = self._desk
+        journal = self._journal
         gone = False
 
         def delete() -> None:
             nonlocal gone
-            gone = tending.delete(desk, story)
-            desk.say(f"review.tending.{'deleted' if gone else 'kept'}", character=story.character)
+            gone = changes.delete(journal, story, self._loop.confirm)
+            journal.console.say(
+                f"review.tending.{'deleted' if gone else 'kept'}", character=story.character
+            )
 
         def with_session(action: Callable[[SessionRow], None]) -> None:
             if session := self._session(story):
@@ -71,7 +74,7 @@ class Menu:
         while not gone and self._act(
             "tend",
             {
-                "read": lambda: showing.show(desk, desk.pages(story.id), self._mechanics),
+                "read": lambda: showing.show(journal, journal.pages(story.id), self._mechanics),
                 "session": partial(with_session, self._read),
                 "scene": partial(self._scene, story),
                 "plain" if self._mechanics else "mechanics": self._turn_mechanics,
@@ -85,28 +88,30 @@ class Menu:
             pass
 
     def _sessions(self) -> None:
-        self._desk.present(listings.session_lines(self._desk, self._filters, None, numbered=False))
+        listings.show_sessions(self._journal, self._filters, None, numbered=False)
 
     def _search(self, mine: bool) -> None:
-        desk = self._desk
+        journal = self._journal
         if not (typed := self._text("words")):
             return
-        hits = listings.find_hits(desk, [typed], self._filters, mine, None)
-        desk.present(list(listings.hit_lines(self._book, hits)))
+        hits = listings.find_hits(journal, [typed], self._filters, mine, None)
+        journal.present(list(listings.hit_lines(self._book, hits)))
         text, hint = self._book.say("review.menu.open"), self._book.say("review.menu.hint")
         which = Question("review.open", "number", text, 0, hint=hint, max=len(hits))
-        while hits and (number := self._console.ask(which)):
-            showing.open_numbered(desk, number, self._mechanics)
+        while hits and (number := self._loop.ask(which)):
+            showing.open_numbered(journal, number, self._mechanics)
 
     def _narrow(self) -> None:
         games = [Option(game, game_name(self._book, game)) for game in GAMES]
         game = self._pick("game", games, leave="any")
         since, until, tags = (self._text(each, "any_hint") for each in ("since", "until", "tagged"))
         self._filters = filters_of(game, since, until, tags.replace(",", " ").split())
-        self._desk.say("review.menu.narrowed" if any(self._filters) else "review.menu.widened")
+        self._journal.console.say(
+            "review.menu.narrowed" if any(self._filters) else "review.menu.widened"
+        )
 
     def _session(self, story: Story) -> SessionRow | None:
-        sessions = {str(each.session): each for each in self._desk.sessions(story.id)}
+        sessions = {str(each.session): each for each in self._journal.sessions(story.id)}
         if len(sessions) == 1:
             return next(iter(sessions.values()))
         options = [
@@ -118,36 +123,42 @@ class Menu:
         return sessions.get(self._pick("session", options))
 
     def _read(self, session: SessionRow) -> None:
-        showing.show(self._desk, self._desk.pages(session.story, session.session), self._mechanics)
+        showing.show(
+            self._journal, self._journal.pages(session.story, session.session), self._mechanics
+        )
 
     def _scene(self, story: Story) -> None:
-        pages = self._desk.pages(story.id)
+        pages = self._journal.pages(story.id)
         if not (options := showing.scene_options(pages)):
             raise Refusal("review.no_scenes")
         if number := self._pick("scene", options):
-            showing.show(self._desk, showing.one_scene(self._book, pages, number), self._mechanics)
+            showing.show(
+                self._journal, showing.one_scene(self._book, pages, number), self._mechanics
+            )
 
     def _turn_mechanics(self) -> None:
         self._mechanics = not self._mechanics
-        self._desk.say(f"review.menu.mechanics_{'on' if self._mechanics else 'off'}")
+        self._journal.console.say(f"review.menu.mechanics_{'on' if self._mechanics else 'off'}")
 
     def _note(self, session: SessionRow) -> None:
         text = self._text("note", passage=True)
         try:
-            self._console.tell([tending.note(self._desk, session, text)])
+            self._console.tell([changes.note(self._journal, session, text)])
         except (Refusal, OSError):
             unkept = self._book.say("review.tending.unkept")
             self._console.tell([Line("review.tending.unkept", text, "player", unkept)])
             raise
 
     def _tag(self, session: SessionRow) -> None:
-        self._console.tell([tending.tag(self._desk, session, [], remove=False)])
+        self._console.tell([changes.tag(self._journal, session, [], remove=False)])
         for key in ("tags_on", "tags_off"):
             if typed := self._text(key, "none_hint"):
-                self._console.tell([tending.tag(self._desk, session, [typed], key == "tags_off")])
+                self._console.tell(
+                    [changes.tag(self._journal, session, [typed], key == "tags_off")]
+                )
 
     def _edit(self, session: SessionRow) -> None:
-        self._console.tell([tending.edit(self._desk, session)])
+        self._console.tell([changes.edit(self._journal, session)])
 
     def _act(self, key: str, actions: Mapping[str, Callable[[], None]], **facts: object) -> bool:
         """Do one thing, and say whether to stay. A refusal leaves the player in the same menu."""
@@ -159,7 +170,7 @@ class Menu:
         except Refusal as refusal:
             self._console.tell([Line(refusal.key, self._book.explain(refusal), "error")])
         except OSError as error:
-            facts = {"path": error.filename or self._desk.journals, "cause": error.strerror}
+            facts = {"path": error.filename or self._journal.folder, "cause": error.strerror}
             self._console.tell([self._book.line("cli.file_failed", "error", **facts)])
         return True
 
@@ -177,7 +188,7 @@ class Menu:
                 *(Option(id, self._book.say(f"review.menu.option.{id}")) for id in ends),
             )
             id = str(
-                self._console.ask(Question(f"review.{key}", "choice", text, leave, offered, hint))
+                self._loop.ask(Question(f"review.{key}", "choice", text, leave, offered, hint))
             )
             if id != "more" or not rest:
                 return "" if id == leave else id
@@ -186,4 +197,4 @@ class Menu:
     def _text(self, key: str, hint: str = "hint", passage: bool = False) -> str:
         text, hint = self._book.say(f"review.menu.{key}"), self._book.say(f"review.menu.{hint}")
         question = Question(f"review.{key}", "text", text, hint=hint, passage=passage)
-        return str(self._console.ask(question))
+        return str(self._loop.ask(question))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from evensong_companion.answers import chosen
-from evensong_companion.review.desk import Bookmark, Desk
-from evensong_companion.review.typeset import page_lines
+from evensong_companion.input.matcher import Ambiguous, BadAnswer, option_named
+from evensong_companion.review.journal import Bookmark, Journal
+from evensong_companion.review.page_lines import page_lines
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.facts import with_scenes
 from evensong_journals.pages.page import Page
@@ -16,11 +16,15 @@ from evensong_prompts.lines import Option
 _BREAKS = ("part", "scene")
 
 
-def show(desk: Desk, pages: Sequence[Page], mechanics: bool) -> None:
-    lines = [line for page in pages for line in page_lines(page, desk.book, mechanics)]
-    titles = [line for line in lines if line.id == "page.title"]
-    repeated = {id(line) for line in titles[1:] if line.text == titles[0].text}
-    desk.present([line for line in lines if id(line) not in repeated])
+def show(journal: Journal, pages: Sequence[Page], mechanics: bool) -> None:
+    """A title that every page has is given once."""
+    titles = [block for page in pages for block in page.blocks if block.kind == "title"]
+    repeats = {id(block) for block in titles[1:] if block == titles[0]}
+    pages = [
+        replace(page, blocks=tuple(b for b in page.blocks if id(b) not in repeats))
+        for page in pages
+    ]
+    journal.present([line for page in pages for line in page_lines(page, journal.book, mechanics)])
 
 
 def scene_options(pages: Sequence[Page]) -> list[Option]:
@@ -32,10 +36,10 @@ def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
     """The pages, cut down to the scene with this number or name. It may run over two sessions."""
     options = scene_options(pages)
     try:
-        wanted = int(chosen(typed.strip(), options, book).id)
-    except Refusal as refusal:
-        if refusal.key == "answer.ambiguous":
-            raise
+        wanted = int(option_named(book, typed.strip(), options))
+    except Ambiguous:
+        raise
+    except BadAnswer:
         scenes = "; ".join(f"{option.id}, {option.label}" for option in options)
         key = "review.no_scene" if options else "review.no_scenes"
         raise Refusal(key, typed=typed[:40], scenes=scenes) from None
@@ -48,7 +52,7 @@ def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
     return [page for page in cut if page.blocks]
 
 
-def open_bookmark(desk: Desk, bookmark: Bookmark, mechanics: bool) -> None:
+def open_bookmark(journal: Journal, bookmark: Bookmark, mechanics: bool) -> None:
     page = read_page(bookmark.path)
     blocks = page.blocks
     if bookmark.position is not None and bookmark.position < len(blocks):
@@ -58,10 +62,10 @@ def open_bookmark(desk: Desk, bookmark: Bookmark, mechanics: bool) -> None:
         end = min((position for position in breaks if position > at), default=len(blocks))
         page = replace(page, blocks=blocks[start:end])
         mechanics = mechanics or blocks[at].kind in ("mechanics", "sheet")
-    show(desk, [page], mechanics)
+    show(journal, [page], mechanics)
 
 
-def open_numbered(desk: Desk, number: int, mechanics: bool) -> None:
-    if not 1 <= number <= len(desk.laid_out):
-        raise Refusal("review.no_number", number=number, count=len(desk.laid_out))
-    open_bookmark(desk, desk.laid_out[number - 1], mechanics)
+def open_numbered(journal: Journal, number: int, mechanics: bool) -> None:
+    if not 1 <= number <= len(journal.numbered):
+        raise Refusal("review.no_number", number=number, count=len(journal.numbered))
+    open_bookmark(journal, journal.numbered[number - 1], mechanics)

@@ -1,30 +1,26 @@
 """The voice. It speaks from a child process, so it can never block, crash or garble play.
 
-`script` and `ear` word lines for the ear, `supervisor` keeps the child going from a thread of its
-own, and `child` runs one of the `engines` into the `speaker`.
+`script` and `pronunciation` prepare the words, `supervisor` keeps the process going from a thread
+of its own, and `worker` runs one of the `engines` into the `speaker`.
 """
 
 import threading
 from collections.abc import Callable, Iterable
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from evensong_companion.home import Home
-    from evensong_companion.settings import Settings
-    from evensong_prompts.book import Book
-    from evensong_prompts.lines import Line, Question
+from evensong_companion.config import Config
+from evensong_companion.settings import Settings
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Line, Question
 
 _SCENES = ("heading", "verse", "story", "speech", "player")
 """The styles that are spoken when the setting `spoken` is "scenes"."""
 
 
 class Voice:
-    def __init__(
-        self, home: "Home", settings: "Settings", book: "Book", notice: Callable[["Line"], None]
-    ) -> None:
-        self.settings = settings
-        self._home, self._book, self._notice = home, book, notice
+    def __init__(self, config: Config, book: Book, notice: Callable[[Line], None]) -> None:
+        self._config, self._book, self._notice = config, book, notice
         self._inbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         self._quiet = threading.Event()
         self._quiet.set()
@@ -32,18 +28,18 @@ class Voice:
         self._thread: threading.Thread | None = None
         self._closed = False
 
-    def tell(self, lines: Iterable["Line"]) -> None:
-        everything = self.settings.spoken == "everything"
+    def tell(self, lines: Iterable[Line]) -> None:
+        everything = self._config.settings.spoken == "everything"
         self.say([line for line in lines if everything or line.style in _SCENES])
 
-    def pose(self, question: "Question") -> None:
-        if self.settings.spoken == "everything":
+    def pose(self, question: Question) -> None:
+        if self._config.settings.spoken == "everything":
             self.say([question])
 
-    def say(self, what: Iterable["Line | Question"]) -> None:
+    def say(self, what: Iterable[Line | Question], settings: Settings | None = None) -> None:
         """Queue these, however little the settings would have spoken."""
         if listed := list(what):
-            self._post("say", (self.settings, listed))
+            self._post("say", (settings or self._config.settings, listed))
 
     def hush(self) -> None:
         if self.busy:
@@ -99,7 +95,7 @@ class Voice:
         try:
             from evensong_companion.speech.supervisor import Supervisor
 
-            Supervisor(self._home, self._book, self._notice, self._inbox).run(self._rest)
+            Supervisor(self._config.home, self._book, self._notice, self._inbox).run(self._rest)
         finally:
             with self._lock:
                 self._closed = True

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from evensong_companion.home import Home
-from evensong_companion.models import Model, ModelFile, require_extra
+from evensong_companion.models.downloads import Model, ModelFile
+from evensong_companion.models.extras import require_extra
 from evensong_engine.refusal import Refusal
+from evensong_prompts.book import Book
 
 
 def _voice(name: str, model: tuple[int, str], config: tuple[int, str]) -> Model:
@@ -53,6 +55,12 @@ def is_downloaded(home: Home, model: Model) -> bool:
 def is_path(name: str) -> bool:
     """eSpeak's own ids hold a slash too, so that alone does not make a path."""
     return name.startswith(("~", ".")) or name.endswith(".onnx") or Path(name).is_absolute()
+
+
+def voice_label(book: Book, voice: str) -> str:
+    """A setting's value as it is said."""
+    name = Path(voice).stem if is_path(voice) else voice
+    return book.say("voice.named" if voice else "voice.default", voice=name)
 
 
 def piper_model(home: Home, name: str) -> Path | None:

@@ -144,8 +144,6 @@ class PiperEngine:
     """About how many words a minute a Piper voice speaks when left alone."""
 
     def __init__(self, model: str) -> None:
-        # ONNX Runtime reports to its makers over the network unless it is told not to.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         self.voice = model
         try:
             import onnxruntime

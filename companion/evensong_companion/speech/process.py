@@ -1,27 +1,19 @@
-"""Starting the speech process, exchanging JSON lines with it, and ending it.
+"""The game's end of the speech process."""
 
-Its own output goes nowhere: a log would come to hold the player's words.
-"""
-
-import json
 import os
 import shutil
-import signal
-import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from queue import Empty, SimpleQueue
-from typing import Any, TypeAlias
+from typing import Any
 
 from evensong_companion.home import Home
+from evensong_companion.models.child import Child, Message
 from evensong_companion.speech.catalogue import piper_model
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
-
-Message: TypeAlias = dict[str, Any]
 
 _INSTALLERS = {
     "apt-get": "sudo apt-get install espeak-ng",
@@ -33,8 +25,8 @@ _INSTALLERS = {
 }
 
 
-class SpeechProcess:
-    """One voice in one process. `hear` is called, from another thread, with each message."""
+class SpeechProcess(Child):
+    """One voice in one process."""
 
     def __init__(self, home: Home, voice: str, hear: Callable[[Message], None]) -> None:
         model = piper_model(home, voice)
@@ -47,53 +39,19 @@ class SpeechProcess:
         try:
             if not model and not hasattr(os, "memfd_create"):
                 self._folder = tempfile.mkdtemp(prefix="evensong-voice-")
-            # A group of its own: Ctrl-C is for the player's terminal, not for the voice.
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.child"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
+            super().__init__(f"{__package__}.worker", hear)
         except OSError as error:
             self._remove_folder()
             raise Refusal("voice.cannot_start", cause=error.strerror or error) from error
-        threading.Thread(target=self._read, args=(hear,), daemon=True).start()
         self.send({"voice": voice, "model": str(model or ""), "folder": self._folder})
 
-    def send(self, message: Message) -> None:
-        assert self._child.stdin
-        # If it has died, the reading thread says so.
-        with suppress(OSError):
-            self._child.stdin.write(json.dumps(message).encode() + b"\n")
-            self._child.stdin.flush()
-
     def end(self) -> None:
-        assert self._child.stdin
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self._child.kill()
-            elif self._child.returncode is None:
-                os.killpg(self._child.pid, signal.SIGKILL)
-        with suppress(OSError):
-            self._child.stdin.close()
-        self._child.wait()
+        super().end()
         self._remove_folder()
 
     def _remove_folder(self) -> None:
         if self._folder:
             shutil.rmtree(self._folder, ignore_errors=True)
-
-    def _read(self, hear: Callable[[Message], None]) -> None:
-        assert self._child.stdout
-        with self._child.stdout as replies:
-            for reply in replies:
-                # Something that runs as Python starts may have printed a line of its own.
-                with suppress(ValueError):
-                    if isinstance(message := json.loads(reply), dict) and "is" in message:
-                        hear(message)
-        hear({"is": "gone"})
 
 
 @contextmanager

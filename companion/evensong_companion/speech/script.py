@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evensong_companion.speech.ear import Ear
+from evensong_companion.speech.pronunciation import Pronunciation
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Option, Question
 
@@ -78,7 +78,7 @@ def part_of(speaker: str) -> Part:
 class Script:
     def __init__(self, book: Book) -> None:
         self._book = book
-        self._ear = Ear(book)
+        self._pronunciation = Pronunciation(book)
 
     def phrases(self, said: Line | Question) -> Iterator[Phrase]:
         if isinstance(said, Question):
@@ -128,7 +128,7 @@ class Script:
         self, text: str, part: Part = NARRATOR, pause: float = 0.35, *, terms: bool = True
     ) -> Iterator[Phrase]:
         for paragraph in text.splitlines():
-            sentences = _SENTENCE_END.split(self._ear.worded(paragraph, terms=terms))
+            sentences = _SENTENCE_END.split(self._pronunciation.worded(paragraph, terms=terms))
             for number, sentence in enumerate(sentences, 1):
                 *clauses, last = _clauses(sentence, _LONGEST)
                 phrases = [Phrase(clause, part, 0.1) for clause in clauses]

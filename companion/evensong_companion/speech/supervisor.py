@@ -9,14 +9,15 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias
 
 from evensong_companion.home import Home
+from evensong_companion.models.child import Message
 from evensong_companion.settings import Settings
-from evensong_companion.speech.process import Message, SpeechProcess, failure
+from evensong_companion.speech.process import SpeechProcess, failure
 from evensong_companion.speech.script import Phrase, Script, hastened
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Question
 
-Turn: TypeAlias = tuple[Settings, Phrase]
+Utterance: TypeAlias = tuple[Settings, Phrase]
 
 _AHEAD = 4
 """Phrases sent and not yet heard: enough to leave no gap, and few enough never to fill the pipe."""
@@ -37,8 +38,8 @@ class Supervisor:
         """Tells this process's messages from those of one that has been ended."""
         self._ready = False
         self._deadline = 0.0
-        self._waiting: deque[Iterator[Turn]] = deque()
-        self._sent: dict[int, Turn | None] = {}
+        self._waiting: deque[Iterator[Utterance]] = deque()
+        self._sent: dict[int, Utterance | None] = {}
         """What the process has yet to finish, by number. None stands for a hush."""
         self._numbers = count(1)
         self._faults = 0
@@ -68,7 +69,7 @@ class Supervisor:
 
     def _follow(self, order: str, detail: Any) -> None:
         if order == "say":
-            self._waiting.append(self._turns(*detail))
+            self._waiting.append(self._utterances(*detail))
         elif order == "hush":
             self._waiting.clear()
             if any(self._sent.values()):
@@ -80,7 +81,9 @@ class Supervisor:
         elif detail[0] is self._token:
             self._hear(detail[1])
 
-    def _turns(self, settings: Settings, what: Iterable[Line | Question]) -> Iterator[Turn]:
+    def _utterances(
+        self, settings: Settings, what: Iterable[Line | Question]
+    ) -> Iterator[Utterance]:
         return ((settings, phrase) for each in what for phrase in self._script.phrases(each))
 
     def _hear(self, message: Message) -> None:
@@ -91,7 +94,9 @@ class Supervisor:
             self._faults = 0
             if self._sent.get(message["number"]):
                 self._noticed.discard("voice.no_device")
-            self._sent = {n: turn for n, turn in self._sent.items() if n > message["number"]}
+            self._sent = {
+                n: utterance for n, utterance in self._sent.items() if n > message["number"]
+            }
         elif message["is"] == "mute" and message["number"] in self._sent:
             self._waiting.clear()
             self._sent.clear()
@@ -103,10 +108,10 @@ class Supervisor:
 
     def _feed(self) -> None:
         while self._waiting and len(self._sent) < _AHEAD:
-            if (turn := next(self._waiting[0], None)) is None:
+            if (utterance := next(self._waiting[0], None)) is None:
                 self._waiting.popleft()
                 continue
-            settings, phrase = turn
+            settings, phrase = utterance
             voice = "" if settings.voice in self._unusable else settings.voice
             if voice in self._unusable:
                 self._waiting.popleft()
@@ -117,20 +122,20 @@ class Supervisor:
                 order = phrase.order(settings.rate, settings.volume)
                 self._send({"do": "say", **order}, (settings, phrase))
             else:
-                self._put_back([turn])
+                self._put_back([utterance])
                 if self._sent:
                     return
                 self._start(voice)
 
-    def _put_back(self, turns: list[Turn]) -> None:
-        self._waiting.appendleft(iter(turns))
+    def _put_back(self, utterances: list[Utterance]) -> None:
+        self._waiting.appendleft(iter(utterances))
 
-    def _send(self, message: Message, turn: Turn | None) -> None:
+    def _send(self, message: Message, utterance: Utterance | None) -> None:
         assert self._process
         if not self._sent:
             self._deadline = time.monotonic() + self._process.patience * (1 if self._ready else 4)
         number = next(self._numbers)
-        self._sent[number] = turn
+        self._sent[number] = utterance
         self._process.send({**message, "number": number})
 
     def _start(self, voice: str) -> None:
@@ -143,11 +148,11 @@ class Supervisor:
         except Refusal as refusal:
             self._give_up(voice, refusal)
 
-    def _end(self) -> list[Turn]:
+    def _end(self) -> list[Utterance]:
         """End the process, and return what it had not finished saying."""
         if self._process:
             self._process.end()
-        unsaid = [turn for turn in self._sent.values() if turn]
+        unsaid = [utterance for utterance in self._sent.values() if utterance]
         self._process, self._token, self._ready, self._sent = None, object(), False, {}
         return unsaid
 

@@ -15,7 +15,7 @@ class Stage(Terminal):
     """A terminal with stage.py on it."""
 
     def __init__(self, mode, report, columns=80, rows=24, **variables):
-        self.report = report
+        self.mode, self.report = mode, report
         report.touch()
         environment = {**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", **variables}
         super().__init__([*STAGE, mode, report], environment, columns, rows)
@@ -29,6 +29,10 @@ class Stage(Terminal):
 
         self.wait_until(lambda: len(found()) >= count, f"{count} of {kind}")
         return found()
+
+    def escape_has_settled(self):
+        """The full REPL waits a moment, in case Escape begins a longer key such as Alt-Enter."""
+        return self.mode == "plain" or self.report.read_text().endswith('["settled"]\n')
 
     def type(self, keys, shown=None):
         self.press(keys)

@@ -33,7 +33,11 @@ def main(mode, report):
     if mode == "plain":
         from evensong_companion.fronts.plain import PlainFront as Front
     else:
+        from evensong_companion.fronts.keyboard import Keyboard
         from evensong_companion.fronts.terminal import TerminalFront as Front
+
+        paused = Keyboard._paused
+        Keyboard._paused = lambda keyboard: (record("settled"), paused(keyboard))[1]
 
     def record(*entry):
         with Path(report).open("a") as file:

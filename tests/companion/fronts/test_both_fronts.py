@@ -5,7 +5,7 @@ import termios
 
 import pytest
 
-from evensong_companion.answers import cleaned
+from evensong_companion.text import cleaned
 
 PARAGRAPHS = "The door was shut.\n\nShe knocked — twice, 静かに.\n\n/quit was no command here."
 
@@ -55,7 +55,7 @@ def test_bytes_that_are_not_text_do_no_harm(either):
 def test_the_smallest_window_still_takes_an_answer(stage, mode):
     tiny = stage(mode, columns=6, rows=3)
     tiny.press("/")
-    tiny.linger(0.2)
+    tiny.recorded("key")
     tiny.press("\x7f夜の森 and on\r")
     assert tiny.recorded("answer") == ["夜の森 and on"]
 
@@ -71,7 +71,7 @@ def test_escape_hushes_and_changes_nothing(either):
     heard = len(either.recorded("key"))
     either.press("\x1b")
     either.recorded("key", heard + 1)
-    either.linger(0.5)
+    either.wait_until(either.escape_has_settled)
     either.press("\r")
     assert either.recorded("answer") == ["one two"]
 

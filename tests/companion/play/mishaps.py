@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from evensong_companion.cli.opening import live_pages
 from evensong_companion.home import find_home
-from evensong_companion.play.opening import live_pages
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.index import consult
@@ -212,8 +212,7 @@ class Mishaps:
             assert word in repr(turns[number]), f"{word} left the save"
         for name, content in self.theirs.items():
             assert (self.folder / name).read_bytes().startswith(content), f"{name} was changed"
-        told = [line for line in script.lines if not line.id.endswith(".private")]
-        told = [line for line in told if line.id != "play.private_draft"]
+        told = [line for line in script.lines if not line.private]
         assert "secret" not in re.findall(r"(secret)\d+x", repr((told, script.questions)))
 
     def _check_closed(self):

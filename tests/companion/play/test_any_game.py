@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from evensong_companion.play.loop import Session
+from evensong_companion.play.loop import Loop
 from evensong_journals.saves.save import Save
 from evensong_prompts.games import GAMES
 from tests.engine.end.cards import assert_every_card_is_in_one_place
@@ -29,11 +29,11 @@ INVARIANTS = {"night": assert_her_sheet_is_legal, "end": assert_every_card_is_in
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("game", GAMES)
 def test_random_legal_play_reaches_an_ending(game, seed, monkeypatch):
-    random, backdrop = Random(seed), Session.backdrop
+    random, backdrop = Random(seed), Loop.backdrop
 
-    def checked(session, *draft):
-        INVARIANTS[game](session.story.teller)
-        return backdrop(session, *draft)
+    def checked(loop):
+        INVARIANTS[game](loop.story.teller)
+        return backdrop(loop)
 
     def anything(script):
         while random.random() > 0.01:
@@ -44,7 +44,7 @@ def test_random_legal_play_reaches_an_ending(game, seed, monkeypatch):
                 yield legal_answer(script.question, random)
                 assert all("rule E1)" in error for error in script.errors[before:])
 
-    monkeypatch.setattr(Session, "backdrop", checked)
+    monkeypatch.setattr(Loop, "backdrop", checked)
     options = {
         "dice": random.choice(["seeded", "own"]),
         "gm": random.choice(["companion", "human"]),

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from evensong_companion.play.commands import COMMANDS
+from evensong_companion.input.commands import COMMANDS
 from tests.scripted import page, play, resume, save_path, until
 
 AT_A_SCENE = until("night.humour")
@@ -21,7 +21,7 @@ def test_an_unknown_command_names_the_nearest():
 def test_help_names_every_command():
     script = play("night", "/help")
     told = " ".join(script.texts("commands.help") + script.texts("commands.more"))
-    for name in ["sheet", "odds", *(name for group in COMMANDS.values() for name in group)]:
+    for name in ["sheet", "odds", *COMMANDS]:
         assert f"/{name}" in told
 
 

@@ -1,13 +1,12 @@
 import os
 import sys
 from ctypes.util import find_library
-from dataclasses import replace
 
 import pytest
 
+from evensong_companion.config import Config
 from evensong_companion.home import find_home
-from evensong_companion.models import has_extra
-from evensong_companion.settings import Settings
+from evensong_companion.models.extras import has_extra
 from evensong_companion.speech import Voice
 from evensong_companion.speech.catalogue import PIPER_VOICES
 from evensong_prompts.book import Book
@@ -42,8 +41,10 @@ def notices():
 
 @pytest.fixture
 def voice(espeak, home, notices):
-    voice = Voice(find_home(), Settings(rate=300), Book(), notices.append)
-    voice.change = lambda **changes: setattr(voice, "settings", replace(voice.settings, **changes))
+    config = Config(find_home(), notices.append)
+    config.change(rate=300)
+    voice = Voice(config, Book(), notices.append)
+    voice.change = config.change
     yield voice
     voice.close()
 

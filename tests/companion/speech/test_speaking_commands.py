@@ -62,11 +62,11 @@ def test_a_real_card_is_heard_in_real_play_and_a_key_hushes_it(evensong, sound):
             lambda: any(holds(sound.heard(), verse) for verse in verses), "the card to be read"
         )
         assert not any(holds(sound.heard(), verse[::-1]) for verse in verses)
+        pressed = time.monotonic()
         terminal.press("a")
-        terminal.linger(1.5)
-        hushed = time.monotonic()
-        terminal.linger(1.5)
-        assert sound.loud_seconds(hushed) == 0
+        # No pause in the script is this long, and the scene has half a minute still to run.
+        sound.wait_for_quiet(1.5)
+        assert sound.loud_seconds(pressed) < 3
         assert terminal.process.isalive()
 
 

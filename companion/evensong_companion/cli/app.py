@@ -1,0 +1,156 @@
+"""The one place where the parts are built and handed to each other.
+
+A part is imported when it is first wanted, so that a command loads only what it uses.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import click
+
+from evensong_companion.config import Config
+from evensong_companion.console import Console
+from evensong_companion.fronts import Front, Mode
+from evensong_companion.home import find_home
+from evensong_companion.packs import open_packs
+from evensong_companion.speech import Voice
+from evensong_companion.text import cleaned
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Line
+
+if TYPE_CHECKING:
+    from evensong_companion.input.listening import Listening
+    from evensong_companion.play.loop import Loop
+    from evensong_companion.review.journal import Journal
+
+_COMMAND_MODULES = {"basics": "basic", "writing": "writing", "scenes": "scene", "care": "scene"}
+
+
+def warn(message: str) -> None:
+    click.echo(cleaned(message), err=True)
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+class App:
+    def __init__(
+        self,
+        flags: Mapping[str, bool],
+        *,
+        talks: bool = True,
+        packs: bool = True,
+        warn: Callable[[str], None] = warn,
+    ) -> None:
+        """A command that prints and exits does not talk: it speaks only if `--voice` asks."""
+        self.flags, self._talks, self._warn = flags, talks, warn
+        self.config = Config(find_home(), warn)
+        self.home = self.config.home
+        self.book = Book(open_packs(self.home, warn) if packs else [])
+        self.parts = ExitStack()
+        """Closing this ends the child processes."""
+
+    @cached_property
+    def mode(self) -> Mode:
+        """A flag beats a setting, here and below."""
+        plain = self.flags.get("plain") or self.config.settings.plain or os.getenv("TERM") == "dumb"
+        return (
+            "json" if self.flags.get("json") else "plain" if plain or not at_terminal() else "full"
+        )
+
+    @cached_property
+    def console(self) -> Console:
+        voice = Voice(self.config, self.book, lambda line: self.console.front.notice(line))
+        self.parts.callback(voice.close)
+        brief = self.flags.get("brief") or self.config.settings.brief
+        return Console(self.book, self._front(self.mode, voice), voice, self._speaking(), brief)
+
+    @cached_property
+    def loop(self) -> "Loop":
+        from evensong_companion.input.draft import Draft
+        from evensong_companion.input.reader import Reader
+        from evensong_companion.play.loop import Loop
+
+        reader = Reader(
+            self.console, Draft(), lambda *asked: self._listening.answer(*asked), self._hands_free()
+        )
+        return Loop(self.console, reader, self.commands)
+
+    @cached_property
+    def journal(self) -> "Journal":
+        from evensong_companion.review.journal import Journal
+
+        def notice(line: Line) -> None:
+            """The output of a command that does not talk may be piped or parsed."""
+            self.console.tell([line]) if self._talks else self._warn(line.text)
+
+        return Journal(self.home, self.console, notice)
+
+    def commands(self, group: str) -> object:
+        """What has the `do_` functions for a group of /commands."""
+        if group == "sound":
+            from evensong_companion.cli.voice_commands import VoiceCommands
+
+            return VoiceCommands(self.config, self.loop)
+        if group == "past":
+            from evensong_companion.review.commands import ReviewCommands
+
+            return ReviewCommands(self.journal)
+        return import_module(f"evensong_companion.play.{_COMMAND_MODULES[group]}_commands")
+
+    def show_in(self, mode: Mode) -> None:
+        if mode != self.console.mode:
+            self.console.front = self._front(mode, self.console.voice)
+
+    def follow_settings(self) -> None:
+        """Choose the front and the voice again, after the settings have changed."""
+        del self.mode
+        self.show_in(self.mode)
+        self.console.speaking = self._speaking()
+
+    @cached_property
+    def _listening(self) -> "Listening":
+        from evensong_companion.dictation.listener import Listener
+        from evensong_companion.dictation.model import ready_model
+        from evensong_companion.input.keys_or_voice import KeysOrVoice
+        from evensong_companion.input.listening import Listening
+
+        def new_listener() -> Listener:
+            return Listener(ready_model(self.home, self.config.settings.listen_model))
+
+        inputs = KeysOrVoice(self.console, self.loop.draft, new_listener)
+        self.parts.callback(inputs.close)
+        return Listening(self.console, self.loop.draft, inputs)
+
+    def _front(self, mode: Mode, voice: Voice) -> Front:
+        front: Front
+        if mode == "json":
+            from evensong_companion.fronts.json_lines import JsonFront
+
+            front = JsonFront()
+        elif mode == "plain":
+            from evensong_companion.fronts.plain import PlainFront
+
+            front = PlainFront(self.book)
+        else:
+            from evensong_companion.fronts.terminal import TerminalFront
+
+            front = TerminalFront(self.book)
+        front.on_key = voice.hush
+        return front
+
+    def _with_a_person(self) -> bool:
+        return self._talks and at_terminal() and self.mode != "json"
+
+    def _hands_free(self) -> bool:
+        return self.flags.get("listen", self._with_a_person() and self.config.settings.listen)
+
+    def _speaking(self) -> bool:
+        usual = {"auto": self.mode == "full", "on": True, "off": False}[self.config.settings.speech]
+        return self.flags.get("voice", self._hands_free() or (self._with_a_person() and usual))

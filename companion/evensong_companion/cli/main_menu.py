@@ -1,0 +1,110 @@
+"""The main menu: go on with a story, start one, or look back."""
+
+from contextlib import suppress
+from datetime import date
+
+from evensong_companion.cli.app import App, at_terminal
+from evensong_companion.cli.opening import resume, start
+from evensong_companion.input.intents import Command
+from evensong_companion.stories import SavedStory, save_path, saved_stories
+from evensong_engine.steps import Facts
+from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
+from evensong_prompts.lines import Line, Option
+from evensong_prompts.teller import choice
+
+_MOST_OFFERED = 3
+_WAYS_TO_PLAY = {
+    "spoken": {"plain": False, "speech": "auto"},
+    "silent": {"plain": False, "speech": "off"},
+    "reader": {"plain": True, "speech": "off"},
+}
+
+
+def main_menu(app: App) -> None:
+    first_run = app.mode != "json" and at_terminal() and not app.home.config.exists()
+    if first_run and not _ask_how_to_play(app):
+        return
+    book = app.book
+    unreadable: list[Line] = []
+    stories = saved_stories(
+        app.home, lambda why: unreadable.append(Line(why.key, book.explain(why), "notice"))
+    )
+    unfinished = [story for story in stories if story.begun and not story.finished]
+    has_past = bool(stories) or app.home.journals.is_dir()
+    app.console.tell([book.line("door.title", "heading"), *unreadable])
+    if has_past and app.config.settings.on_this_day:
+        from evensong_companion.review.anniversary import recalled
+
+        app.console.tell(recalled(app.home, book, date.today()))
+
+    options = [_going_on(app, story) for story in unfinished[:_MOST_OFFERED]]
+    options += (
+        Option(game, book.say(f"common.game.{game}"), detail=book.say(f"door.about.{game}"))
+        for game in GAMES
+    )
+    options.append(Option("other", book.say("door.other"), detail=book.say("door.about.other")))
+    if len(unfinished) > _MOST_OFFERED:
+        app.console.tell([book.line("door.more_stories", count=len(unfinished) - _MOST_OFFERED)])
+    if has_past:
+        options.append(Option("journal", book.say("door.journal")))
+    options.append(Option("leave", book.say("door.leave")))
+    question = choice(book, "door", book.say("door.question"), options, options[0].id)
+
+    chosen: Facts = {}
+    try:
+        while (picked := app.loop.ask(question)) == "journal":
+            app.loop.run(Command("journal"), question)
+        if picked == "other":
+            picked, chosen = _another_way(app)
+    except (EOFError, KeyboardInterrupt):
+        return
+    if picked in GAMES:
+        start(app, picked, chosen)
+    elif picked != "leave":
+        resume(app, picked)
+
+
+def _going_on(app: App, story: SavedStory) -> Option:
+    book = app.book
+    days = 0
+    with suppress(OSError):
+        played = date.fromtimestamp(save_path(app.home, story.id).stat().st_mtime)
+        days = (date.today() - played).days
+    return Option(
+        story.id,
+        book.say("door.go_on", name=story.character or book.say("save.unnamed")),
+        book.say("door.in_game", game=book.say(f"common.game.{story.game}")),
+        book.say("door.last_played", days=days) if days > 1 else "",
+    )
+
+
+def _another_way(app: App) -> tuple[str, Facts]:
+    """A game and its options, for someone who does not know the flags."""
+    book = app.book
+    games = [Option(game, book.say(f"common.game.{game}")) for game in GAMES]
+    game = app.loop.ask(choice(book, "door.game", book.say("door.game"), games, games[0].id))
+    chosen = {}
+    for name, values in {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items():
+        key = f"door.{name}"
+        options = [Option(value, book.say(f"{key}.{value}")) for value in values]
+        chosen[name] = app.loop.ask(choice(book, key, book.say(f"{key}.ask"), options, values[0]))
+    return game, chosen
+
+
+def _ask_how_to_play(app: App) -> bool:
+    """Nothing is known of this player yet, so it is asked in plain text. False if they leave."""
+    book, flags = app.book, app.flags
+    # Enter must not turn the voice on for someone who has just asked to be without it.
+    usual = "spoken" if flags.get("voice", True) else "silent"
+    usual = "reader" if flags.get("plain") and not flags.get("voice") else usual
+    options = [Option(way, book.say(f"door.way.{way}")) for way in _WAYS_TO_PLAY]
+    app.show_in("plain")
+    try:
+        app.console.say("door.welcome")
+        way = app.loop.ask(choice(book, "door.way", book.say("door.how"), options, usual))
+    except (EOFError, KeyboardInterrupt):
+        return False
+    app.config.change(**_WAYS_TO_PLAY[way])
+    app.console.voice.hush()
+    app.follow_settings()
+    return True

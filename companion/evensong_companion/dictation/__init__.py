@@ -1,0 +1,1 @@
+"""Voice in: sound to words, and nothing about what they mean."""

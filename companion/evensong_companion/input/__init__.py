@@ -1,0 +1,1 @@
+"""Words in, an intent out: one table of commands, one matcher, and the draft."""

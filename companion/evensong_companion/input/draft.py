@@ -1,0 +1,139 @@
+"""The draft: all the player's words that are not yet an answer, so that none is lost."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from evensong_companion.input.commands import command_in
+from evensong_companion.text import cleaned
+from evensong_engine.refusal import Refusal
+from evensong_journals import store
+from evensong_prompts.lines import Question
+
+LONGEST_ANSWER = 100_000
+
+
+@dataclass
+class Passage:
+    """Words dictated for one question, a phrase at a time."""
+
+    private: bool
+    text: str = ""
+
+    def add(self, more: str) -> None:
+        self.text = f"{self.text} {more.strip()}".strip()
+
+    def take(self) -> str:
+        text, self.text = self.text, ""
+        return text
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.waiting = ""
+        """Words that could not be sent, or were left unsent. They last from session to session."""
+        self.private = False
+        """Whether those words were meant for a private question."""
+        self.at_private_question = False
+        self.on_disk = True
+        self.typed = ""
+        """What the next line starts with, as if the player had typed it."""
+        self._dictated: dict[tuple[str, str], Passage] = {}
+        self._path: Path | None = None
+        self._to_offer = self._put_in_line = False
+
+    def open_beside(self, save: Path) -> None:
+        self._path, kind, self.waiting = save.with_suffix(".draft"), "", ""
+        with suppress(OSError):
+            text = store.read_bytes(self._path).decode(errors="replace")
+            kind, _, self.waiting = text.partition("\n")
+        self.private, self.on_disk = kind == "private", True
+        self._to_offer, self._put_in_line = bool(self.waiting), False
+        self._dictated.clear()
+
+    def dictated(self, question: Question) -> Passage:
+        return self._dictated.setdefault((question.id, question.text), Passage(question.private))
+
+    def take_typed(self) -> str:
+        typed, self.typed = self.typed, ""
+        return typed
+
+    # Keeping words.
+
+    def keep(self, words: str, *, offer: bool = True) -> None:
+        """Add to the waiting words. They are held in memory even if they cannot be written."""
+        if not (words := cleaned(words)):
+            return
+        private = self.at_private_question
+        if self.waiting not in words and not self._put_in_line:
+            words, private = f"{self.waiting}\n\n{words}", private or self.private
+        self.waiting, self.private = words, private
+        self._to_offer, self._put_in_line = offer, False
+        self._write()
+
+    @contextmanager
+    def kept_if_refused(self, words: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal:
+            self.keep(words)
+            raise
+
+    def keep_unsent(self, half_typed: str) -> None:
+        """As play ends, keep what was being typed and whatever was dictated and never sent."""
+        passages = self._dictated.values()
+        said = [each.take() for each in passages if self.at_private_question or not each.private]
+        self.keep(" ".join(filter(None, (half_typed, *said))))
+        if not self.on_disk:
+            self._write()
+
+    def within_limit(self, words: str) -> str:
+        """In a story, words too long for an answer are given a file of their own."""
+        if len(words) <= LONGEST_ANSWER:
+            return words
+        sizes = {"length": f"{len(words):,}", "limit": f"{LONGEST_ANSWER:,}"}
+        if self._path:
+            with suppress(OSError):
+                path = store.set_aside(words.encode(), self._path, ".long-{}.txt")
+                raise Refusal("answer.set_aside", path=path, **sizes)
+            self.keep(words)
+        raise Refusal("answer.too_long", **sizes)
+
+    # Giving them back.
+
+    def usable_at(self, question: Question) -> str:
+        return "" if self.private and not question.private else self.waiting
+
+    def offer(self, question: Question, *, in_line: bool) -> str:
+        """The waiting words, once. Private ones wait for a private question that wants words."""
+        fitting = not self.private or (question.private and question.kind == "text")
+        if not (self._to_offer and self.waiting and fitting):
+            return ""
+        self._to_offer, self._put_in_line = False, in_line
+        self.typed = self.waiting if in_line else ""
+        return self.waiting
+
+    def answered(self, *, in_words: bool) -> None:
+        """Words that were offered and then answered over are no longer wanted."""
+        if not self._to_offer and (self._put_in_line or in_words):
+            self.clear()
+
+    def sent(self, words: str) -> None:
+        command = command_in(self.waiting)
+        if self.waiting in words or (command and command.words and command.words in words):
+            self.clear()
+
+    def clear(self) -> None:
+        if self.waiting and self._path:
+            with suppress(OSError):
+                store.remove(self._path)
+        self.waiting, self.on_disk = "", True
+
+    def _write(self) -> None:
+        self.on_disk = False
+        if self._path:
+            with suppress(OSError):
+                kind = "private" if self.private else "draft"
+                store.write(self._path, f"{kind}\n{self.waiting}".encode())
+                self.on_disk = True

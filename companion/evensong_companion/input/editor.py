@@ -1,0 +1,65 @@
+"""Handing text to the player's own editor."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from evensong_engine.refusal import Refusal
+from evensong_journals.store import read_text
+from evensong_journals.store.scratch import file_to_edit
+
+_USUAL_EDITORS = ("notepad",) if sys.platform == "win32" else ("nano", "editor", "vim", "vi")
+
+
+def edit_text(initial: str, rescue: Callable[[str], None]) -> str:
+    """The text as the player leaves it. If that goes wrong, `rescue` is given what was saved."""
+    with file_to_edit(initial) as path:
+        try:
+            edit_file(path)
+            return read_text(path).rstrip() if path.exists() else ""
+        except (Refusal, KeyboardInterrupt):
+            with suppress(OSError, Refusal):
+                rescue(read_text(path).rstrip())
+            raise
+
+
+def edit_file(path: Path) -> None:
+    variable = "VISUAL" if os.environ.get("VISUAL", "").strip() else "EDITOR"
+    editor = os.environ.get(variable, "").strip() or next(filter(shutil.which, _USUAL_EDITORS), "")
+    if not editor:
+        raise Refusal("editor.none")
+    try:
+        status = _run([*_words(editor), os.fspath(path.absolute())])
+    except (OSError, ValueError):
+        raise Refusal("editor.missing", editor=editor, variable=variable) from None
+    if status:
+        raise Refusal("editor.failed", editor=editor, status=abs(status))
+
+
+def _words(editor: str) -> list[str]:
+    if whole := shutil.which(editor):
+        return [whole]
+    program, *arguments = shlex.split(editor, posix=sys.platform != "win32")
+    program = os.path.expanduser(program.strip('"'))  # noqa: PTH111
+    return [shutil.which(program) or program, *arguments]
+
+
+def _run(command: list[str]) -> int:
+    # Ctrl-C is the editor's while it is open. A handler, unlike SIG_IGN, is not inherited.
+    usual = signal.signal(signal.SIGINT, lambda *_: None)
+    # When a program drives Evensong, the editor must not eat its answers or write among its JSON.
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    try:
+        return subprocess.call(
+            command,
+            stdin=None if sys.stdin.isatty() else subprocess.DEVNULL,
+            stdout=None if at_terminal else sys.__stderr__,
+        )
+    finally:
+        signal.signal(signal.SIGINT, usual)

@@ -1,0 +1,205 @@
+"""The matcher: from words to an intent, at any question. `hearing` extends it for speech."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from evensong_companion.input.commands import command_in
+from evensong_companion.input.intents import Answer, Command, Doubt, Intent
+from evensong_companion.text import cleaned, folded, shortened
+from evensong_engine.refusal import Refusal
+from evensong_prompts.book import Book
+from evensong_prompts.lines import Option, Question
+
+Fits: TypeAlias = dict[Answer | Command, float]
+"""What some words could mean, and how well each meaning fits them, from 0 to 1."""
+
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen "  # noqa: SIM905
+        "fourteen fifteen sixteen seventeen eighteen nineteen twenty".split()
+    )
+} | {"none": 0}
+
+_LONGEST_NAME = 12
+"""Words, when several picks are named with no comma between."""
+
+
+class BadAnswer(Refusal):
+    """The words do not answer the question."""
+
+
+class Ambiguous(BadAnswer):
+    pass
+
+
+class Matcher:
+    numbers: Mapping[str, int] = NUMBER_WORDS
+    slight: frozenset[str] = frozenset()
+    """Words that are passed over between picks or faces."""
+
+    def __init__(self, book: Book, question: Question) -> None:
+        self.book, self.question = book, question
+        self.answers = [
+            Answer([option.id] if question.kind == "picks" else option.id, option.label)
+            for option in question.options
+        ]
+        self.phrases: dict[str, list[Answer | Command]] = {}
+        for names in self.vocabulary():
+            known = set(self.phrases)
+            for name, meaning in names:
+                if (phrase := self.plain(name)) not in known:
+                    self.phrases.setdefault(phrase, []).append(meaning)
+
+    def vocabulary(self) -> list[Iterable[tuple[str, Answer | Command]]]:
+        """Whole phrases and their meanings. Where two lists share a phrase, the earlier wins."""
+        options = list(zip(self.question.options, self.answers, strict=True))
+        return [
+            [(option.id, answer) for option, answer in options],
+            [(option.label, answer) for option, answer in options],
+            self.counted(self.numbers),
+        ]
+
+    def plain(self, text: str) -> str:
+        """Words in the form in which they are compared."""
+        return folded(text)
+
+    def match(self, line: str) -> Intent:
+        text = cleaned(line)
+        try:
+            return command_in(text) or self.answer(text)
+        except BadAnswer as why:
+            return Doubt(text, why)
+
+    def answer(self, text: str) -> Answer:
+        """Raises a BadAnswer that says what is wrong."""
+        if not text:
+            return Answer(self.question.default)
+        match self.question.kind:
+            case "text":
+                return prose(text[1:] if text.startswith("//") else text, self.question)
+            case "dice":
+                return self.faces(text.replace(",", " ").split())
+            case "picks":
+                return self.allowed(self.picks(text))
+        try:
+            return self.one(text)
+        except BadAnswer:
+            first, _, rest = text.partition(" ")
+            if self.question.chains and rest:
+                with suppress(BadAnswer):
+                    return replace(self.one(first), words=first, rest=rest)
+            raise
+
+    def after(self, first: str, rest: str) -> Any:
+        """The value of an Answer's `rest`, at the question that its `first` words led to."""
+        try:
+            return self.answer(rest).value
+        except BadAnswer:
+            # Its own message would count the options of a question that was never shown.
+            raise BadAnswer("answer.not_after", first=first, rest=shortened(rest)) from None
+
+    def one(self, text: str) -> Answer:
+        """The one option or number that these words name."""
+        question, typed = self.question, shortened(text)
+        enter = Answer(question.default)
+        fitting = [each for each in self.named(text) if isinstance(each, Answer) and each != enter]
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            labels = (
+                self.book.say(
+                    "answer.numbered", label=each.words, number=self.answers.index(each) + 1
+                )
+                for each in fitting
+            )
+            raise Ambiguous("answer.ambiguous", typed=typed, labels=self.book.listed(labels, "or"))
+        if question.kind == "number":
+            raise BadAnswer("answer.number", typed=typed, min=question.min, max=question.max)
+        raise BadAnswer("answer.no_option", typed=typed, count=len(question.options))
+
+    def named(self, text: str) -> Fits:
+        if text.isdecimal():
+            return shared(answer for _, answer in self.counted({text: self._number(text)}))
+        return shared(self.phrases.get(self.plain(text), ())) or self.named_in_part(text)
+
+    def named_in_part(self, text: str) -> Fits:
+        """By the start of an id or a label or, failing that, by the start of a word in one."""
+        wanted = self.plain(text)
+        for gap in ("^", " ") if wanted else ():
+            if fitting := shared(
+                answer
+                for option, answer in zip(self.question.options, self.answers, strict=True)
+                if any(gap + wanted in gap + self.plain(name) for name in (option.id, option.label))
+            ):
+                return fitting
+        return {}
+
+    def counted(self, numbers: Mapping[str, int]) -> Iterator[tuple[str, Answer]]:
+        """The answer that each of these numbers would give, if any."""
+        question = self.question
+        for name, number in numbers.items():
+            if 1 <= number <= len(self.answers):
+                yield name, self.answers[number - 1]
+            elif question.kind == "number" and question.min <= number <= question.max:
+                yield name, Answer(number, str(number))
+
+    def picks(self, text: str) -> Answer:
+        picked: list[Answer] = []
+        for part in text.split(","):
+            words = part.split()
+            while words and len(picked) <= len(self.answers):
+                longest = 1 if "".join(words).isdecimal() else len(words)
+                for length in dict.fromkeys((longest, *range(min(longest, _LONGEST_NAME), 0, -1))):
+                    with suppress(BadAnswer):
+                        picked.append(self.one(" ".join(words[:length])))
+                        break
+                else:
+                    if words[0] not in self.slight:
+                        self.one(words[0])  # This raises the reason.
+                words = words[length:]
+        return Answer([each.value[0] for each in picked], ", ".join(each.words for each in picked))
+
+    def allowed(self, picks: Answer) -> Answer:
+        question, ids = self.question, picks.value
+        for option in question.options:
+            if ids.count(option.id) > 1:
+                raise BadAnswer("answer.picked_twice", label=option.label)
+        if not question.min <= len(ids) <= question.max:
+            key = "answer.pick_exactly" if question.min == question.max else "answer.pick_between"
+            raise BadAnswer(key, count=len(ids), min=question.min, max=question.max)
+        return picks
+
+    def faces(self, parts: Sequence[str]) -> Answer:
+        dice = self.question.dice
+        if len(parts) != len(dice):
+            raise BadAnswer("answer.face_count", wanted=len(dice), given=len(parts))
+        faces = list(map(self._number, parts))
+        for position, (part, face, die) in enumerate(zip(parts, faces, dice, strict=True), 1):
+            if not 1 <= face <= die.sides:
+                typed = shortened(part)
+                raise BadAnswer("answer.face", typed=typed, position=position, sides=die.sides)
+        return Answer(faces, ", ".join(map(str, faces)))
+
+    def _number(self, text: str) -> int:
+        """-1 if it is not one."""
+        if text.isdecimal():
+            return int(text) if len(text) < 10 else -1
+        return self.numbers.get(self.plain(text), -1)
+
+
+def prose(text: str, question: Question) -> Answer:
+    """Words that are an answer whatever they say. Only a passage keeps its line breaks."""
+    return Answer(text if question.passage else " ".join(text.split()), text)
+
+
+def option_named(book: Book, text: str, options: Iterable[Option]) -> str:
+    """The id of the one option that the words after a command name."""
+    return str(Matcher(book, Question("", "choice", "", options=tuple(options))).one(text).value)
+
+
+def shared(meanings: Iterable[Answer | Command], fit: float = 1) -> Fits:
+    distinct = list(dict.fromkeys(meanings))
+    return {each: fit / len(distinct) for each in distinct}

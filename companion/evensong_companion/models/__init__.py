@@ -1,0 +1,1 @@
+"""Optional models: downloading them, and the child process in which they run."""

@@ -1,0 +1,47 @@
+"""The commands that change a scene's framing, consult the oracle, or pause."""
+
+from evensong_companion.play import reframing
+from evensong_companion.play.loop import Call
+from evensong_prompts import oracle
+from evensong_prompts.lines import Question
+
+
+def do_another(call: Call) -> None:
+    raise call.loop.changed(reframing.another(call.story))
+
+
+def do_mine(call: Call) -> None:
+    call.refuse_if_private()
+    reframing.open_framing(call.story)  # With none to replace, refuse before asking for words.
+    text, hint = call.line("play.mine").text, call.line("play.mine_hint").text
+    question = Question("play.mine", "text", text, hint=hint, passage=True)
+    if words := call.words or call.loop.answer(question).value:
+        with call.loop.draft.kept_if_refused(words):
+            lines = reframing.mine(call.story, words)
+        call.loop.draft.sent(words)
+        raise call.loop.changed(lines)
+
+
+def do_x(call: Call) -> None:
+    call.loop.console.voice.hush()
+    raise call.loop.changed([call.line("play.dropped"), *reframing.drop(call.story)])
+
+
+def do_veil(call: Call) -> None:
+    call.loop.console.voice.hush()
+    raise call.loop.changed(reframing.veil(call.story))
+
+
+def do_pause(call: Call) -> None:
+    call.loop.console.voice.hush()
+    call.loop.answer(Question("pause", "text", call.line("play.paused").text, waits=True))
+
+
+def _consult(call: Call) -> None:
+    call.refuse_if_private()
+    story = call.story
+    line = oracle.CONSULTATIONS[call.name](story.teller, len(story.save.turns), call.words)
+    call.loop.tell(story.aside([line]))
+
+
+do_ask = do_spark = do_name = _consult

@@ -1,0 +1,62 @@
+"""One session of a story, from its opening lines to its last. It knows no game or front by name."""
+
+from contextlib import suppress
+
+from evensong_companion.play.loop import BackToStory, Loop
+from evensong_companion.play.signals import leaving_on_signals, undisturbed
+from evensong_companion.play.story import OpenStory
+from evensong_engine.refusal import Refusal
+from evensong_prompts.lines import Line, Question
+
+
+def play(loop: Loop, story: OpenStory, opening: list[Line]) -> None:
+    loop.open(story)
+    with leaving_on_signals():
+        try:
+            loop.tell(opening)
+            while question := story.question:
+                with suppress(BackToStory):
+                    _take_turn(loop, story, question)
+        except (EOFError, KeyboardInterrupt):
+            loop.console.voice.hush()
+        finally:
+            lines = _close(loop, story)
+        _say_goodbye(loop, story, lines)
+
+
+def _take_turn(loop: Loop, story: OpenStory, question: Question) -> None:
+    answer = loop.answer(question)
+    written = answer.words if question.kind == "text" else ""
+    try:
+        with loop.draft.kept_if_refused(written):
+            lines = story.answer(answer.value, answer.words, answer.rest)
+    except Refusal as refusal:
+        loop.refuse(refusal, question, f"{answer.words} {answer.rest}")
+    else:
+        loop.tell(lines)
+        loop.draft.answered(in_words=bool(written))
+
+
+def _close(loop: Loop, story: OpenStory) -> list[Line]:
+    lines, draft, book = [], loop.draft, story.book
+    with suppress(KeyboardInterrupt), undisturbed():
+        draft.keep_unsent(loop.console.front.unsent())
+        if not draft.on_disk:
+            words = "…" if draft.private else draft.waiting
+            lines.append(book.line("play.draft_unsaved", "notice", words=words))
+        try:
+            lines += story.close()
+        except OSError as error:
+            lines.append(book.line("save.close_failed", "notice", cause=error.strerror))
+    return lines
+
+
+def _say_goodbye(loop: Loop, story: OpenStory, lines: list[Line]) -> None:
+    console, teller, file = loop.console, story.teller, story.pages.current.file
+    lines.append(story.book.line("play.finished" if teller.finished else "play.saved"))
+    if file and not story.page_behind:
+        lines.append(story.book.line("play.page_is_at", path=story.pages.folder / file))
+    console.tell(lines)
+    console.front.finish(story.save.header.story, teller.finished, teller.sheet())
+    with suppress(KeyboardInterrupt):
+        console.finish_speaking()

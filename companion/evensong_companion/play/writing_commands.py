@@ -1,0 +1,76 @@
+"""The commands with which a player adds words of their own."""
+
+from evensong_companion.input.intents import Answer
+from evensong_companion.input.matcher import BadAnswer, option_named, prose
+from evensong_companion.play.loop import Call
+from evensong_companion.text import cleaned
+from evensong_engine.refusal import Refusal
+from evensong_engine.steps import Move
+from evensong_prompts.lines import Option
+from evensong_prompts.template import PRONOUNS
+
+
+def do_write(call: Call) -> Answer | None:
+    if not _wants_words(call):
+        call.refuse_if_private()
+    call.loop.console.tell([call.line("play.write")])
+    passage = call.loop.console.front.read_passage(call.loop.backdrop())
+    return _send(call, f"{call.words}\n{passage}")
+
+
+def do_edit(call: Call) -> Answer | None:
+    from evensong_companion.input.editor import edit_text
+
+    console, draft = call.loop.console, call.loop.draft
+    if not console.front.interactive:
+        raise Refusal("commands.needs.terminal")
+    if not _wants_words(call):
+        call.refuse_if_private()
+    console.voice.hush()
+    return _send(call, edit_text(call.words or draft.usable_at(call.question), draft.keep))
+
+
+def do_draft(call: Call) -> Answer | None:
+    if not (words := call.loop.draft.usable_at(call.question)):
+        raise Refusal("commands.needs.draft")
+    return _send(call, words)
+
+
+def do_tell(call: Call) -> None:
+    call.put_in_page("play.told", "player", call.needed_words())
+
+
+def do_note(call: Call) -> None:
+    call.put_in_page("play.note", "aside", call.needed_words(), call.line("page.aside").text)
+
+
+def do_reflect(call: Call) -> None:
+    title = call.line("page.reflection").text
+    call.put_in_page("reflection", "reflection", call.needed_words(), title)
+
+
+def do_pronouns(call: Call) -> None:
+    book = call.loop.book
+    options = [Option(each, book.say(f"play.pronouns.{each}")) for each in PRONOUNS]
+    first = call.needed_words().replace("/", " ").split() or [call.words]
+    try:
+        pronouns = option_named(book, first[0], options)
+    except BadAnswer:
+        raise Refusal("commands.needs.pronouns") from None
+    raise call.loop.changed(call.story.answer(Move("pronouns", pronouns)))
+
+
+def _wants_words(call: Call) -> bool:
+    return call.question.kind == "text" and not call.question.waits
+
+
+def _send(call: Call, words: str) -> Answer | None:
+    """A passage answers a question that wants words. At any other it joins the story."""
+    words = call.loop.draft.within_limit(cleaned(words))
+    if not words:
+        call.loop.console.tell([call.line("play.nothing_written")])
+    elif _wants_words(call):
+        return prose(words, call.question)
+    else:
+        call.put_in_page("play.told", "player", words)
+    return None

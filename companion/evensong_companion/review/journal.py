@@ -1,0 +1,130 @@
+"""The journal as review sees it: its stories, sessions and pages, found through the index."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from evensong_companion.console import Console
+from evensong_companion.home import Home
+from evensong_companion.text import cleaned
+from evensong_engine.refusal import Refusal
+from evensong_journals.index import consult, listing
+from evensong_journals.index.listing import Filters, SessionRow
+from evensong_prompts.lines import Line
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from evensong_companion.stories import Story
+    from evensong_journals.pages.page import Page
+
+T = TypeVar("T")
+
+MANY_FILES = 500
+"""Reading this many takes long enough that the player should see it going on."""
+
+
+class Bookmark(NamedTuple):
+    """A page, or the scene around one of its blocks."""
+
+    path: Path
+    position: int | None = None
+
+
+class Journal:
+    def __init__(self, home: Home, console: Console, warn: Callable[[Line], None]) -> None:
+        self.home, self.folder = home, home.journals
+        self.console, self.book = console, console.book
+        self.numbered: list[Bookmark] = []
+        """What the numbers in the latest listing stand for."""
+        self._warn = warn
+        self._warned: set[str] = set()
+
+    def consult(self, question: Callable[[Connection], T]) -> T:
+        answer, amiss = consult(self.folder, self.home.index, question, self._progress)
+        for refusal in amiss:
+            if (text := cleaned(self.book.explain(refusal))) not in self._warned:
+                self._warned.add(text)
+                self._warn(Line(refusal.key, text, "notice"))
+        return answer
+
+    def stories(self) -> "list[Story]":
+        """The last played first."""
+        from evensong_companion.stories import Story
+
+        return [Story(*story) for story in self.consult(listing.stories)]
+
+    def story(self, typed: str, *, saved_too: bool = False) -> "Story":
+        from evensong_companion.stories import saved_stories, which_story
+
+        stories = self.stories()
+        paged = {story.id for story in stories}
+        if typed in paged:
+            return next(story for story in stories if story.id == typed)
+        stories += [story for story in saved_stories(self.home) if story.id not in paged]
+        if not stories:
+            raise Refusal("review.empty", folder=self.folder)
+        story = which_story(typed or "last", stories, self.book)
+        if story.id not in paged and not saved_too:
+            raise Refusal("review.no_pages", character=story.character, story=story.id)
+        return story
+
+    def sessions(self, story: str) -> list[SessionRow]:
+        """In the order they were played."""
+        found = self.consult(lambda db: listing.sessions(db, Filters(story=story)))
+        if not found:
+            raise Refusal("review.no_pages", character=story, story=story)
+        return sorted(found, key=lambda each: each.session)
+
+    def session(self, story: str, number: int | None) -> SessionRow:
+        """With no number, the latest."""
+        sessions = self.sessions(story)
+        for each in reversed(sessions):
+            if number in (None, each.session):
+                return each
+        numbers = self.book.listed((each.session for each in sessions), "or")
+        raise Refusal("review.no_session", character=each.character, number=number, numbers=numbers)
+
+    def pages(self, story: str, session: int | None = None) -> "list[Page]":
+        from evensong_journals.pages.parser import read_page
+
+        wanted = self.sessions(story) if session is None else [self.session(story, session)]
+        return [read_page(self.folder / each.name) for each in wanted]
+
+    def present(self, lines: Sequence[Line]) -> None:
+        """A voice reads straight on, so what is spoken is not held back in pages."""
+        if self.console.speaking:
+            self.console.tell(lines)
+        else:
+            self.console.front.browse(lines)
+
+    def _progress(self, total: int) -> "AbstractContextManager[Callable[[int], None]]":
+        if total < MANY_FILES:
+            return nullcontext(lambda done: None)
+        from evensong_companion.progress import progress
+
+        return progress(
+            self.console, self.book.say("review.index.reading", count=f"{total:,}"), total
+        )
+
+
+def filters_of(
+    game: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    tags: Iterable[str] = (),
+) -> Filters:
+    """From what a person typed. "Since March" is from its first day, and "until" to its last."""
+    first = last = ""
+    if since or until:
+        from datetime import date
+
+        from evensong_journals.pages.dates import days_meant
+
+        first = days_meant(since, date.today())[0].isoformat() if since else ""
+        last = days_meant(until, date.today())[1].isoformat() if until else ""
+        if first and last and first > last:
+            raise Refusal("review.date.backwards", first=first, last=last)
+    return Filters((game or "").lower(), first, last, tuple(tags))

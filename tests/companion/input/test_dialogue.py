@@ -1,0 +1,255 @@
+"""The small dialogues of dictation, with Whisper's part and the keyboard's written as a script."""
+
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+
+import pytest
+
+from evensong_companion.dictation import listener, model
+from evensong_companion.dictation.listener import STOPPED, News
+from evensong_companion.fronts import Backdrop, Front, Interrupted
+from evensong_companion.input.intents import Answer, Command
+from evensong_prompts.lines import Question
+from tests.benchmarks.listening import COMMANDS, HUMOUR, REROLL
+from tests.scripted import app_with
+
+LESSON = Question("night.lesson", "text", "What has she learned?", passage=True)
+NAME = Question("night.name", "text", "What is her name?")
+BACKDROP = Backdrop(commands=dict.fromkeys(COMMANDS, ""))
+SPLIT = [("Choleric.", 0.4), ("Sanguine.", 0.3)]
+
+
+class Key(str):
+    """A line typed, where a plain string is a phrase spoken."""
+
+
+class Table(Front):
+    """Stands in for both the listening process and the front."""
+
+    model = None
+
+    def __init__(self, script, mode):
+        self.mode, self.warnings = mode, []
+        self.script, self.told, self.drafts = list(script), [], []
+        self.half_typed = ""
+        self._keys, self._news, self._open = SimpleQueue(), SimpleQueue(), False
+
+    def listen(self, *_):
+        self._open = True
+
+    def stop(self):
+        self._open = False
+
+    close = stop
+
+    def finish(self):
+        self._news.put(News("finished"))
+
+    def news(self, seconds):
+        if self._open and self._news.empty():
+            step = self.script.pop(0) if self.script else EOFError
+            if isinstance(step, Key) or step is EOFError:
+                self._open = False
+                self._keys.put(step)
+            elif isinstance(step, str):
+                return News("heard", text=step, guesses=[(step, 0.9)])
+            else:
+                return step if isinstance(step, News) else News("heard", guesses=step)
+        try:
+            return self._news.get(timeout=seconds)
+        except Empty:
+            return None
+
+    def tell(self, lines):
+        self.told += lines
+
+    def pose(self, question, backdrop):
+        raise AssertionError("listening poses no question of its own")
+
+    def read(self, question, backdrop):
+        self.drafts.append(backdrop.draft)
+        if not isinstance(typed := self._keys.get(timeout=30), str):
+            self.half_typed = backdrop.draft
+            raise typed
+        return str(typed)
+
+    def read_passage(self, backdrop):
+        raise NotImplementedError
+
+    def interrupt(self):
+        self._keys.put(Interrupted)
+
+    def unsent(self):
+        typed, self.half_typed = self.half_typed, ""
+        return typed
+
+    def press_dictate(self, half_typed):
+        self.half_typed = half_typed
+        self._keys.put("/dictate")
+
+    def type_later(self, line):
+        """After whatever the script does."""
+        tell = self.tell
+
+        def typing(lines):
+            tell(lines)
+            if lines[0].style == "notice" or lines[0].id == "listening.off":
+                self._keys.put(line)
+
+        self.tell = typing
+
+    def texts(self, id):
+        return [line.text for line in self.told if line.id == f"listening.{id}"]
+
+
+def read(reader, question):
+    """An answer's value, or the command."""
+    intent = reader.read(question, BACKDROP)
+    return intent.value if isinstance(intent, Answer) else intent
+
+
+@pytest.fixture
+def sit(monkeypatch):
+    def sit(*script, mode="plain", hands_free=True):
+        table = Table(script, mode)
+        monkeypatch.setattr(model, "ready_model", lambda *_: None)
+        monkeypatch.setattr(listener, "Listener", lambda _: table)
+        reader = app_with(table, listen=hands_free, voice=False).loop.reader
+        return reader, table
+
+    return sit
+
+
+@pytest.mark.parametrize(
+    ("replies", "line"),
+    [
+        (["Yes."], "choleric"),
+        ([Key("y")], "choleric"),
+        (["No.", "Sanguine."], "sanguine"),
+        ([Key(""), "Sanguine."], "sanguine"),
+        (["Melancholic."], "melancholic"),
+        (["Is the kettle on?", "Yes."], "choleric"),
+        ([Key("/sheet")], Command("sheet")),
+    ],
+)
+def test_a_doubtful_match_is_confirmed(sit, replies, line):
+    reader, table = sit(SPLIT, *replies)
+    assert read(reader, HUMOUR) == line
+    assert table.texts("confirm") == ["Did you say Choleric?"]
+
+
+def test_too_few_picks_are_refused_as_if_they_had_been_typed(sit):
+    reader, _ = sit("Choleric.")
+    assert (
+        read(reader, replace(HUMOUR, kind="picks", min=2, max=2)).why.key == "answer.pick_exactly"
+    )
+
+
+def test_a_doubtful_no_is_asked_for_again(sit):
+    reader, table = sit([("No.", 0.4), ("Undo.", 0.3)], "No.")
+    assert read(reader, REROLL) == "no"
+    assert table.texts("missed.choice") and not table.texts("confirm")
+
+
+def test_a_line_from_a_program_answers_the_game_and_not_the_confirmation(sit):
+    reader, _ = sit(SPLIT, Key("1"), mode="json")
+    assert read(reader, HUMOUR) == "sanguine"
+
+
+@pytest.mark.parametrize(
+    ("script", "kept"),
+    [
+        (["She ran.", "Help.", "Done.", "Keep it."], "She ran. Help."),
+        (["She ran.", Key(""), Key("")], "She ran."),
+        (["She ran. Done.", "Add more.", "She fell.", "Done.", "Yes."], "She ran. She fell."),
+        (["She ran. Done.", "Start again.", "She hid. Done.", "Go on."], "She hid."),
+        (["She ran.", Key("Far."), "Keep it."], "She ran. Far."),
+        (["She ran. Done.", Key("Far."), "Keep it."], "She ran. Far."),
+        (["/quit is what she wrote. Done.", "Keep it."], "/quit is what she wrote."),
+        (["Why?", "No.", "Old friend. Done.", "Keep it."], "Why? Old friend."),
+        (["Why?", "Yes."], Command("why")),
+        (["She fell.", "Down.", "No.", "Done.", "Keep it."], "She fell. Down."),
+        (["She fell.", "Down.", "Yes.", "Keep it."], "She fell."),
+        (["Undo."], Command("undo")),
+        (["Go on."], ""),
+        (["Done."], ""),
+        ([Key("Typed.")], "Typed."),
+    ],
+)
+def test_a_passage_is_what_was_said_and_kept(sit, script, kept):
+    reader, table = sit(*script)
+    assert read(reader, LESSON) == kept
+    assert not table.script
+
+
+def test_a_pause_ends_a_name_which_is_read_back(sit):
+    reader, table = sit("Avis.", "Say that again.", "Start again.", "Beatrix.", "Keep it.")
+    assert read(reader, NAME) == "Beatrix"
+    assert table.texts("read_back")[-1] == "Beatrix."
+
+
+def test_a_private_note_is_not_read_back(sit):
+    reader, table = sit("My brother.", "Keep it.")
+    assert read(reader, replace(NAME, private=True)) == "My brother"
+    assert not [line for line in table.told if "brother" in line.text]
+
+
+def test_dictated_words_outlast_a_command_and_the_end_of_input(sit):
+    reader, _ = sit("She ran.", Key("/sheet"), "Add more.", "She fell.")
+    assert read(reader, LESSON) == Command("sheet")
+    with pytest.raises(EOFError):
+        read(reader, LESSON)
+    reader.draft.keep_unsent("")
+    assert reader.draft.waiting == "She ran. She fell."
+
+
+def test_a_command_that_needs_words_asks_for_them(sit):
+    reader, _ = sit("Make a note.", "It is raining. Done.", "Keep it.")
+    assert read(reader, HUMOUR) == Command("note", "It is raining.")
+
+
+def test_talk_in_the_room_does_not_end_a_pause(sit):
+    reader, table = sit("Who was at the door?", "Undo.", "Go on.")
+    assert read(reader, Question("pause", "text", "", waits=True)) == ""
+    assert not table.script
+
+
+def test_dictation_follows_what_was_half_typed(sit):
+    reader, table = sit("and then she ran. Done.", "Keep it.", hands_free=False)
+    table.press_dictate("She knocked,")
+    assert read(reader, LESSON) == "She knocked, and then she ran."
+
+
+def test_enter_after_the_dictation_key_does_not_take_the_default(sit):
+    reader, table = sit(Key(""), hands_free=False)
+    table.press_dictate("")
+    table.type_later("2")
+    assert read(reader, HUMOUR) == "phlegmatic"
+
+
+def test_a_listening_process_that_dies_is_started_again(sit):
+    reader, _ = sit(STOPPED, "Choleric.")
+    assert read(reader, HUMOUR) == "choleric"
+    assert reader.hands_free
+
+
+def test_a_lost_microphone_hands_the_passage_to_the_keyboard(sit):
+    reader, table = sit("She ran.", News("fault", fault="microphone_lost"))
+    table.type_later("She ran. Far.")
+    assert read(reader, LESSON) == "She ran. Far."
+    assert table.drafts[-1] == "She ran." and not reader.hands_free
+    assert len(table.texts("microphone_lost")) == 1
+
+
+def test_stop_listening_closes_the_microphone(sit):
+    reader, table = sit("Stop listening.")
+    table.type_later("4")
+    assert read(reader, HUMOUR) == "melancholic"
+    assert not reader.hands_free
+
+
+def test_stop_listening_works_in_mid_passage_and_keeps_its_words(sit):
+    reader, table = sit("She ran.", "Stop listening.")
+    table.type_later("She ran.")
+    assert read(reader, LESSON) == "She ran."
+    assert table.drafts[-1] == "She ran." and not reader.hands_free
