@@ -25,7 +25,8 @@ from evensong_companion.settings import Settings
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import make_folder
 from evensong_prompts.book import Book, built_in_lines
-from evensong_prompts.games import GAMES, shapes, teller_of
+from evensong_prompts.collections import shapes
+from evensong_prompts.games import GAMES, teller_of
 from evensong_prompts.template import CHARACTER_BLANKS, blanks
 from tests.companion.play.mishaps import Mishaps
 from tests.scripted import legal_answer, play, resume, save_path

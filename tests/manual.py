@@ -9,7 +9,8 @@ from evensong_companion.cli import COMMANDS, evensong
 from evensong_companion.input.commands import COMMANDS as SLASH_COMMANDS
 from evensong_companion.settings import Settings
 from evensong_prompts.book import Book
-from evensong_prompts.games import GAMES, shapes, teller_of
+from evensong_prompts.collections import shapes
+from evensong_prompts.games import GAMES, teller_of
 from evensong_prompts.template import fill
 
 ROOT = Path(__file__).parents[1]
@@ -83,7 +84,7 @@ def settings(_):
 
     rows = [
         (f"`{name}`", shown(usual), BOOK.say(f"config.about.{name}"))
-        for name, usual in vars(Settings()).items()
+        for name, usual in Settings()._asdict().items()
     ]
     return table(("Setting", "Usually", "Meaning"), rows)
 

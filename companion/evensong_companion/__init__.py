@@ -1,1 +1,3 @@
 """Commands, the play loop, the fronts, speech and dictation."""
+
+__version__ = "0.1.0"

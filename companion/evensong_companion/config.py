@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,7 +13,7 @@ from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_prompts.book import Book, flattened, say
 
-_TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
+_TYPES = Settings.__annotations__
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "n", "0"), False
 )
@@ -50,7 +50,7 @@ class Config:
         store.make_folder(path.parent)
         store.write(path, tomlkit.dumps(document).encode(errors="replace"))
         given = {name: value for name, value in changes.items() if value is not None}
-        self.settings = replace(self.settings, **given)
+        self.settings = self.settings._replace(**given)
 
 
 def setting_named(typed: str) -> str:

@@ -35,6 +35,9 @@ class Home:
     def locks(self) -> Path:
         return self.cache / "locks"
 
+    def save_of(self, story: str) -> Path:
+        return self.saves / f"{story}.jsonl"
+
 
 def find_home() -> Home:
     if named := os.environ.get("EVENSONG_HOME"):

@@ -1,8 +1,8 @@
 """Opening the packs in the player's folder."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from evensong_companion.home import Home
 from evensong_companion.toml_files import read_toml
@@ -11,8 +11,7 @@ from evensong_journals.store import names_in
 from evensong_prompts.book import Book, Pack, say
 
 
-@dataclass(frozen=True)
-class PackFile:
+class PackFile(NamedTuple):
     path: Path
     pack: Pack
     problem: str = ""

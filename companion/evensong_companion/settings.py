@@ -1,11 +1,9 @@
 """The settings in config.toml."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     journal_dir: str = ""
     plain: bool = False
     brief: bool = False

@@ -3,7 +3,6 @@
 import fnmatch
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeVar
 
 from evensong_companion.home import Home
@@ -36,10 +35,6 @@ class SeveralStories(Refusal):
 
 
 S = TypeVar("S", bound=Story)
-
-
-def save_path(home: Home, story: str) -> Path:
-    return home.saves / f"{story}.jsonl"
 
 
 def saved_stories(

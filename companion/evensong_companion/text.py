@@ -1,6 +1,7 @@
-"""Tidying what a player typed, to compare it or quote it."""
+"""Tidying text, to compare it, quote it or print it."""
 
 import re
+import sys
 import unicodedata
 
 from evensong_journals.text import printable
@@ -9,6 +10,10 @@ from evensong_journals.text import printable
 def cleaned(text: str) -> str:
     """Text as typed, less control characters and the space around it."""
     return printable(text).strip()
+
+
+def warn(message: str) -> None:
+    print(cleaned(message), file=sys.stderr)
 
 
 def shortened(text: str, length: int = 40) -> str:

@@ -1,9 +1,10 @@
 """Reading a TOML file that a person wrote: a pack, or the settings."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import read_text
@@ -12,7 +13,7 @@ from evensong_journals.text import printable
 FORMAT = 1
 DEEPEST = 16
 
-# tomllib takes time and memory as the square of the parts in a dotted key.
+# tomli takes time and memory as the square of the parts in a dotted key.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}){{{DEEPEST * 4}}}", re.MULTILINE)
 
@@ -24,7 +25,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     if _LONG_KEY.search(text):
         raise too_deep
     try:
-        table: dict[str, Any] = _tidied(tomllib.loads(text), path, DEEPEST)
+        table: dict[str, Any] = _tidied(tomli.loads(text), path, DEEPEST)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:

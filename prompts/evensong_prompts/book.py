@@ -8,11 +8,12 @@ collection.
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
+
+import tomli
 
 from evensong_engine.refusal import Refusal
 from evensong_prompts.lines import Line, Style
@@ -90,14 +91,14 @@ def built_in_lines(family: str) -> dict[str, Any]:
     # In a checkout there is no `evensong` to type, so advice names the command that was used.
     if re.fullmatch(r"[\w./ -]+", command := os.environ.get("EVENSONG_COMMAND", "")):
         text = re.sub(r"\bevensong(?= [a-z])", command, text)
-    return flattened(tomllib.loads(text)["lines"])
+    return flattened(tomli.loads(text)["lines"])
 
 
 @cache
 def built_in_entries(collection: str) -> dict[str, Entry]:
     group, name = collection.split(".")
     paths = sorted((BUILT_IN / group).glob(f"{name}*.toml"))
-    tables = (tomllib.loads(path.read_text(encoding="utf-8")) for path in paths)
+    tables = (tomli.loads(path.read_text(encoding="utf-8")) for path in paths)
     return {entry["id"]: entry for table in tables for entry in table[group][name]}
 
 

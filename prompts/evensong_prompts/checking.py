@@ -9,7 +9,8 @@ from typing import Any
 from evensong_engine.night.scenes import CHALLENGES
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book, Entry, Pack, built_in_entries, built_in_lines, flattened
-from evensong_prompts.games import GAMES, shapes
+from evensong_prompts.collections import shapes
+from evensong_prompts.games import GAMES
 from evensong_prompts.shapes import Field, Shape
 from evensong_prompts.template import CHARACTER_BLANKS, blanks
 

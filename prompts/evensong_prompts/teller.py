@@ -8,9 +8,9 @@ wording, because resuming, undoing and reframing all replay the open scene.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from evensong_engine.chance import Chance
 from evensong_engine.refusal import Refusal
@@ -24,8 +24,7 @@ T = TypeVar("T")
 _TIMES_HINTED = 3
 
 
-@dataclass(frozen=True)
-class Framing:
+class Framing(NamedTuple):
     """A dealt entry, or the collection's plain entry when the scene is the player's or veiled."""
 
     entry: Entry

@@ -1,7 +1,6 @@
 """Pages as people really save and edit them."""
 
 import codecs
-from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -107,7 +106,7 @@ def test_a_note_and_a_tag_change_nothing_else_in_any_form(path, form):
     add_margin_note(path, "Still *true*.", date(2027, 1, 2))
     change_tags(path, add=["Home"], remove=["NIGHT"])
     page = read_page(path)
-    assert page.front == replace(FRONT, tags=("evensong", "Home"))
+    assert page.front == FRONT._replace(tags=("evensong", "Home"))
     assert page.blocks == (*BLOCKS, Block("margin", "2027-01-02", "Still *true*."))
 
 

@@ -1,5 +1,6 @@
 """The `evensong` command. Each family of commands is a module, imported when it is called for."""
 
+import gc
 import io
 import os
 import sys
@@ -7,8 +8,9 @@ from importlib import import_module
 
 import click
 
-from evensong_companion.cli.app import warn
+from evensong_companion import __version__
 from evensong_companion.cli.options import command_flags, open_app
+from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 
@@ -71,7 +73,7 @@ class Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @command_flags
-@click.version_option(package_name="evensong", message="%(prog)s %(version)s")
+@click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context
 def evensong(context: click.Context) -> None:
     if context.invoked_subcommand is None:
@@ -81,6 +83,8 @@ def evensong(context: click.Context) -> None:
 
 
 def main() -> None:
+    # Starting makes many objects and no garbage. Looking for it cost a tenth of the time.
+    gc.set_threshold(100_000)
     _use_utf8()
     try:
         evensong(prog_name="evensong")
@@ -91,6 +95,8 @@ def main() -> None:
     except OSError as error:
         key = "cli.file_failed" if error.filename else "cli.failed"
         _fail(say(key, path=error.filename, cause=error.strerror or error))
+    finally:
+        gc.freeze()  # Nor need Python look for it on the way out.
 
 
 def _use_utf8() -> None:

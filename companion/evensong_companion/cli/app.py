@@ -11,15 +11,13 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-import click
-
 from evensong_companion.config import Config
 from evensong_companion.console import Console
 from evensong_companion.fronts import Front, Mode
 from evensong_companion.home import find_home
 from evensong_companion.packs import open_packs
 from evensong_companion.speech import Voice
-from evensong_companion.text import cleaned
+from evensong_companion.text import warn
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line
 
@@ -29,10 +27,6 @@ if TYPE_CHECKING:
     from evensong_companion.review.journal import Journal
 
 _COMMAND_MODULES = {"basics": "basic", "writing": "writing", "scenes": "scene", "care": "scene"}
-
-
-def warn(message: str) -> None:
-    click.echo(cleaned(message), err=True)
 
 
 def at_terminal() -> bool:

@@ -1,7 +1,6 @@
 """`config`: showing and changing the settings."""
 
 import json
-from dataclasses import asdict
 
 import click
 
@@ -52,7 +51,7 @@ def _show(app: App, only: str | None) -> None:
     book = app.book
     stored = Config(find_home(), lambda _: None)
     home = stored.home
-    values = asdict(stored.settings) | {"journal_dir": str(home.journals)}
+    values = stored.settings._asdict() | {"journal_dir": str(home.journals)}
     shown = {only: values[only]} if only else values
     if app.mode == "json":
         click.echo(json.dumps([{"name": name, "value": value} for name, value in shown.items()]))

@@ -6,7 +6,7 @@ from datetime import date
 from evensong_companion.cli.app import App, at_terminal
 from evensong_companion.cli.opening import resume, start
 from evensong_companion.input.intents import Command
-from evensong_companion.stories import SavedStory, save_path, saved_stories
+from evensong_companion.stories import SavedStory, saved_stories
 from evensong_engine.steps import Facts
 from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
 from evensong_prompts.lines import Line, Option
@@ -68,7 +68,7 @@ def _going_on(app: App, story: SavedStory) -> Option:
     book = app.book
     days = 0
     with suppress(OSError):
-        played = date.fromtimestamp(save_path(app.home, story.id).stat().st_mtime)
+        played = date.fromtimestamp(app.home.save_of(story.id).stat().st_mtime)
         days = (date.today() - played).days
     return Option(
         story.id,

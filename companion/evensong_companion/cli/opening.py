@@ -9,7 +9,6 @@ from evensong_companion.home import Home
 from evensong_companion.play.dealer import Dealer
 from evensong_companion.play.session import play
 from evensong_companion.play.story import OpenStory, now
-from evensong_companion.stories import save_path
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_journals.pages.live import LivePages
@@ -42,7 +41,7 @@ def start(app: App, game: str, chosen: Facts) -> None:
     id = f"{started[:10]}-{game}-{os.urandom(3).hex()}"
     header = Header(id, game, started, options, app.book.added(game))
     with story_lock(home.locks, id):
-        story = _opened(app, Save(save_path(home, id), header))
+        story = _opened(app, Save(home.save_of(id), header))
         play(app.loop, story, story.begin())
 
 
@@ -61,7 +60,7 @@ def resume(app: App, id: str) -> None:
 
 def read_save(home: Home, id: str) -> Save:
     """The caller holds the story's lock."""
-    save = Save.read(save_path(home, id))
+    save = Save.read(home.save_of(id))
     if save.header.game not in GAMES:
         raise Refusal("save.unknown_game", path=save.path, game=save.header.game)
     sweep(save.path)

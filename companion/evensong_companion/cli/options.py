@@ -1,12 +1,14 @@
 """What every command shares: its help, and the flags that choose a front."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from evensong_companion.cli.app import App
 from evensong_prompts.book import say
+
+if TYPE_CHECKING:
+    from evensong_companion.cli.app import App
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,8 +33,10 @@ def command_flags(function: F) -> F:
     return function
 
 
-def open_app(*, talks: bool = True, packs: bool = True) -> App:
+def open_app(*, talks: bool = True, packs: bool = True) -> "App":
     """With the flags that were given. It is closed when the command ends."""
+    from evensong_companion.cli.app import App
+
     context = click.get_current_context()
     app = App(context.meta, talks=talks, packs=packs)
     context.call_on_close(app.parts.close)

@@ -4,11 +4,11 @@ import json
 
 import click
 
-from evensong_companion.cli.app import warn
 from evensong_companion.cli.options import command, open_app
 from evensong_companion.packs import read_packs
+from evensong_companion.text import warn
 from evensong_prompts.book import Book, Pack
-from evensong_prompts.games import shapes
+from evensong_prompts.collections import shapes
 
 
 @command("packs", "cli.packs")

@@ -2,10 +2,9 @@
 
 import click
 
-from evensong_companion.cli.app import warn
 from evensong_companion.cli.opening import resume, start
 from evensong_companion.cli.options import F, command, open_app
-from evensong_companion.stories import SeveralStories, saved_stories, which_story
+from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
@@ -41,6 +40,8 @@ def play_command(game: str, **options: object) -> None:
 @command("resume", "cli.resume")
 @click.argument("story", nargs=-1)
 def resume_command(story: tuple[str, ...]) -> None:
+    from evensong_companion.stories import SeveralStories, saved_stories, which_story
+
     app = open_app()
     book, typed = app.book, " ".join(story)
     refusals: list[Refusal] = []

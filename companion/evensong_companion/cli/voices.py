@@ -1,12 +1,11 @@
 """`evensong voices`: listing, hearing and choosing voices."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import click
 
-from evensong_companion.cli.app import App, warn
+from evensong_companion.cli.app import App
 from evensong_companion.cli.checks import require_speaker
 from evensong_companion.cli.options import command, open_app
 from evensong_companion.cli.voice_commands import VoiceCommands
@@ -19,6 +18,7 @@ from evensong_companion.speech.catalogue import (
     voice_label,
 )
 from evensong_companion.speech.process import consulting
+from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
 from evensong_prompts.lines import Line
@@ -110,7 +110,7 @@ def _audition(app: App, voices: list[str], *, brief: bool) -> None:
     for voice in voices:
         lines = [book.line("voices.sample.narrator", voice=voice_label(app.book, voice))]
         lines += [] if brief else sample
-        app.console.voice.say(lines, replace(app.config.settings, voice=voice))
+        app.console.voice.say(lines, app.config.settings._replace(voice=voice))
         if app.mode != "json":
             app.console.front.tell(lines)
         if not app.console.voice.wait():

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 from evensong_engine.steps import Facts
 from evensong_prompts.lines import Line, Question
@@ -11,14 +11,13 @@ from evensong_prompts.lines import Line, Question
 Mode = Literal["full", "plain", "json"]
 
 
-@dataclass(frozen=True)
-class Backdrop:
+class Backdrop(NamedTuple):
     """What a front may show around a question."""
 
     status: Sequence[str] = ()
     """The parts of the status line, the most needed first. A narrow window drops the last."""
-    sheet: Facts = field(default_factory=dict)
-    commands: Mapping[str, str] = field(default_factory=dict)
+    sheet: Facts = MappingProxyType({})
+    commands: Mapping[str, str] = MappingProxyType({})
     """Each command's name, without its slash, and a line of help."""
     draft: str = ""
     """Words with which the line starts, in a front that can edit one."""

@@ -42,7 +42,7 @@ class JsonFront(Front):
             ask |= {"min": question.min, "max": question.max}
         if question.kind == "dice":
             ask["dice"] = [asdict(die) for die in question.dice]
-        _emit({**ask, **question.extra, "sheet": backdrop.sheet})
+        _emit({**ask, **question.extra, "sheet": dict(backdrop.sheet)})
 
     def read(self, question: Question, backdrop: Backdrop) -> str:
         return self._input.line()

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from evensong_companion.console import Console
 from evensong_companion.dictation.listener import PATIENCE, STOPPED, Fault, Listener, News
@@ -76,7 +76,7 @@ class KeysOrVoice:
         try:
             try:
                 typed = front.read(
-                    question, replace(backdrop, status=status, draft=self._draft.typed)
+                    question, backdrop._replace(status=status, draft=self._draft.typed)
                 )
             except Interrupted:
                 self._draft.typed = front.unsent()

@@ -1,7 +1,7 @@
 """Reading one intent, from the keyboard or the microphone."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
@@ -27,7 +27,7 @@ class Reader:
         while True:
             if reply is None:
                 self.hands_free = False
-                reply = console.front.read(question, replace(backdrop, draft=draft.take_typed()))
+                reply = console.front.read(question, backdrop._replace(draft=draft.take_typed()))
             if isinstance(reply, str):
                 reply = Matcher(console.book, question).match(draft.within_limit(cleaned(reply)))
             else:

@@ -1,8 +1,7 @@
 """The one loop, for stories and menus: put a question, and run commands until it is answered."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
@@ -170,8 +169,7 @@ class Loop:
             self.console.tell([Line(id, text, "notice", private=self.draft.private)])
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """One use of a command, at one question."""
 
     loop: Loop

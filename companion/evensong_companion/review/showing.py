@@ -1,7 +1,6 @@
 """Reading a story, a session or a scene."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from evensong_companion.input.matcher import Ambiguous, BadAnswer, option_named
 from evensong_companion.review.journal import Bookmark, Journal
@@ -21,7 +20,7 @@ def show(journal: Journal, pages: Sequence[Page], mechanics: bool) -> None:
     titles = [block for page in pages for block in page.blocks if block.kind == "title"]
     repeats = {id(block) for block in titles[1:] if block == titles[0]}
     pages = [
-        replace(page, blocks=tuple(b for b in page.blocks if id(b) not in repeats))
+        page._replace(blocks=tuple(b for b in page.blocks if id(b) not in repeats))
         for page in pages
     ]
     journal.present([line for page in pages for line in page_lines(page, journal.book, mechanics)])
@@ -46,7 +45,7 @@ def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
     placed = with_scenes(block for page in pages for block in page.blocks)
     inside = (number == wanted and block.kind != "title" for number, _, block in placed)
     cut = [
-        replace(page, blocks=tuple(block for block in page.blocks if next(inside)))
+        page._replace(blocks=tuple(block for block in page.blocks if next(inside)))
         for page in pages
     ]
     return [page for page in cut if page.blocks]
@@ -60,7 +59,7 @@ def open_bookmark(journal: Journal, bookmark: Bookmark, mechanics: bool) -> None
         breaks = [position for position, block in enumerate(blocks) if block.kind in _BREAKS]
         start = max((position for position in breaks if position <= at), default=0)
         end = min((position for position in breaks if position > at), default=len(blocks))
-        page = replace(page, blocks=blocks[start:end])
+        page = page._replace(blocks=blocks[start:end])
         mechanics = mechanics or blocks[at].kind in ("mechanics", "sheet")
     show(journal, [page], mechanics)
 

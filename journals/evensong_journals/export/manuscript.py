@@ -76,8 +76,8 @@ def told_once(pages: Sequence[Page]) -> list[Page]:
     """The manuscript as pages again, one a session, for reading aloud."""
     manuscript = gather(pages)
     firsts = {page.front.session: page for page in reversed(pages) if page.front}
-    opening, *later = (replace(firsts[s.number], blocks=s.blocks) for s in manuscript.sessions)
-    return [replace(opening, blocks=(Block("title", manuscript.title), *opening.blocks)), *later]
+    opening, *later = (firsts[s.number]._replace(blocks=s.blocks) for s in manuscript.sessions)
+    return [opening._replace(blocks=(Block("title", manuscript.title), *opening.blocks)), *later]
 
 
 def day(when: date, say: Say) -> str:

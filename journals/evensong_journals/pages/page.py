@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 FORMAT = 1
 
@@ -18,8 +19,7 @@ class Block:
     """For a block of the kind "text": the Markdown, as the person wrote it."""
 
 
-@dataclass(frozen=True)
-class FrontMatter:
+class FrontMatter(NamedTuple):
     story: str
     session: int
     game: str
@@ -30,8 +30,7 @@ class FrontMatter:
     """When the session began, as HH:MM:SS. It puts the sessions of one day in order."""
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     path: Path
     front: FrontMatter | None
     """None for a plain note."""

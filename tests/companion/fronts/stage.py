@@ -73,7 +73,7 @@ def main(mode, report):
                 case "/private", _, _:
                     question = replace(PASSAGE, private=True)
                 case "/draft", _, words:
-                    backdrop = replace(BACKDROP, draft=words)
+                    backdrop = BACKDROP._replace(draft=words)
                 case "/tell", _, _:
                     lines = json.loads(Path(report).with_name("lines.json").read_text())
                     front.tell([Line("told", **fields) for fields in lines])
