@@ -18,14 +18,13 @@ from itertools import count
 from random import Random
 from unittest.mock import patch
 
-from evensong_companion.config import Config
+from evensong_companion.config import Config, Settings
 from evensong_companion.home import find_home
 from evensong_companion.input.commands import COMMANDS
-from evensong_companion.settings import Settings
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import make_folder
 from evensong_prompts.book import Book, built_in_lines
-from evensong_prompts.collections import shapes
+from evensong_prompts.checking import shapes
 from evensong_prompts.games import GAMES, teller_of
 from evensong_prompts.template import CHARACTER_BLANKS, blanks
 from tests.companion.play.mishaps import Mishaps

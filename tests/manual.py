@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from evensong_companion.cli import COMMANDS, evensong
+from evensong_companion.config import Settings
 from evensong_companion.input.commands import COMMANDS as SLASH_COMMANDS
-from evensong_companion.settings import Settings
 from evensong_prompts.book import Book
-from evensong_prompts.collections import shapes
+from evensong_prompts.checking import shapes
 from evensong_prompts.games import GAMES, teller_of
 from evensong_prompts.template import fill
 

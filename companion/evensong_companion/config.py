@@ -1,18 +1,35 @@
-"""Reading and writing config.toml."""
+"""The settings, and reading and writing them in config.toml."""
 
 import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from evensong_companion.home import Home
-from evensong_companion.settings import RANGES, Settings
 from evensong_companion.toml_files import FORMAT, plain_key, read_toml
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_prompts.book import Book, flattened, say
 
+
+class Settings(NamedTuple):
+    journal_dir: str = ""
+    plain: bool = False
+    brief: bool = False
+    speech: Literal["auto", "on", "off"] = "auto"
+    spoken: Literal["everything", "scenes"] = "everything"
+    voice: str = ""
+    rate: int = 160
+    volume: int = 100
+    listen: bool = False
+    listen_model: str = "base"
+    on_this_day: bool = True
+    lucrece: bool = False
+    apostles: Literal["names", "titles"] = "names"
+
+
+RANGES = {"rate": (80, 400), "volume": (0, 100)}
 _TYPES = Settings.__annotations__
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "n", "0"), False

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from evensong_companion.fronts import Backdrop, Front, Mode
 from evensong_companion.speech import Voice
 from evensong_prompts.book import Book
-from evensong_prompts.lines import Line, Question
+from evensong_prompts.lines import Line, Question, Style
 
 
 @dataclass
@@ -28,8 +28,8 @@ class Console:
             self.voice.tell(shown)
         self.front.tell(shown)
 
-    def say(self, key: str, /, **facts: object) -> None:
-        self.tell([self.book.line(key, **facts)])
+    def say(self, key: str, style: Style = "info", /, **facts: object) -> None:
+        self.tell([self.book.line(key, style, **facts)])
 
     def pose(self, question: Question, backdrop: Backdrop) -> None:
         if self.brief and not question.default:

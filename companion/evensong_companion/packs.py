@@ -7,7 +7,7 @@ from typing import NamedTuple
 from evensong_companion.home import Home
 from evensong_companion.toml_files import read_toml
 from evensong_engine.refusal import Refusal
-from evensong_journals.store import names_in
+from evensong_journals.store import Unreadable, names_in
 from evensong_prompts.book import Book, Pack, say
 
 
@@ -44,5 +44,5 @@ def _read(path: Path, beneath: Book) -> PackFile:
     except Refusal as refusal:
         problem = Book().explain(refusal)
     except OSError as error:
-        problem = say("file.unreadable", path=path, cause=error.strerror)
+        problem = Book().explain(Unreadable(path, error))
     return PackFile(path, {}, problem)

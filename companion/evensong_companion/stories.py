@@ -31,7 +31,7 @@ class SavedStory(Story):
 
 
 class SeveralStories(Refusal):
-    pass
+    """More than one story fits what was typed."""
 
 
 S = TypeVar("S", bound=Story)

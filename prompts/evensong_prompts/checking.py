@@ -4,18 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
+from importlib import import_module
 from typing import Any
 
 from evensong_engine.night.scenes import CHALLENGES
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book, Entry, Pack, built_in_entries, built_in_lines, flattened
-from evensong_prompts.collections import shapes
 from evensong_prompts.games import GAMES
-from evensong_prompts.shapes import Field, Shape
+from evensong_prompts.shapes import LITERAL, PROSE, Field, Shape, one_of
 from evensong_prompts.template import CHARACTER_BLANKS, blanks
 
 _OPEN_FAMILIES = (*GAMES, "play", "door")
 """The families of lines that a pack may reword."""
+_ORACLE_SHAPES = {
+    "oracle.sparks": Shape({"game": one_of(*GAMES), "text": PROSE}),
+    "oracle.twists": Shape({"text": PROSE}),
+    "oracle.names": Shape(
+        {"game": one_of(*GAMES), "text": LITERAL, "list": one_of("women", "men")}
+    ),
+}
 
 
 class BadEntry(Exception):
@@ -23,6 +30,13 @@ class BadEntry(Exception):
         super().__init__(entry)
         self.entry = entry
         self.why = why
+
+
+def shapes() -> dict[str, Shape]:
+    """Every collection that a pack may add to."""
+    modules = [import_module(f"evensong_prompts.{game}.shapes") for game in GAMES]
+    own = {name: shape for module in modules for name, shape in module.SHAPES.items()}
+    return own | _ORACLE_SHAPES
 
 
 def checked(table: Mapping[str, Any], beneath: Book) -> Pack:

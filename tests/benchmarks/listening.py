@@ -15,9 +15,8 @@ from difflib import SequenceMatcher
 
 from evensong_companion.input.hearing import SpokenMatcher
 from evensong_companion.input.intents import Answer, Doubt
-from evensong_companion.input.likeness import words
 from evensong_companion.input.matcher import Matcher
-from evensong_companion.input.sayings import requests, sayings
+from evensong_companion.input.sayings import requests, sayings, words
 from evensong_companion.models.child import VARIABLES
 from evensong_engine.steps import Die
 from evensong_prompts.book import Book

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from evensong_companion.input.likeness import words
+from evensong_companion.input.sayings import words
 from tests.by_voice import VOICES, HandsFree, configure
 from tests.sound import SoundServer
 from tests.support import Evensong

@@ -1,6 +1,6 @@
 """Real speech out, real speech in, and no key pressed. A whole Night is among the benchmarks."""
 
-from evensong_companion.input.likeness import words
+from evensong_companion.input.sayings import words
 from tests.by_voice import HandsFree, configure
 from tests.sound import SoundServer, until
 

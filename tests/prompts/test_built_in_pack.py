@@ -5,8 +5,7 @@ from collections import Counter
 import pytest
 
 from evensong_prompts.book import BUILT_IN, Book, built_in_lines
-from evensong_prompts.checking import checked
-from evensong_prompts.collections import shapes
+from evensong_prompts.checking import checked, shapes
 from evensong_prompts.template import CHARACTER_BLANKS, PRONOUNS, blanks, fill
 
 BOOK = Book()

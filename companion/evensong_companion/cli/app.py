@@ -3,9 +3,10 @@
 A part is imported when it is first wanted, so that a command loads only what it uses.
 """
 
+import json
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from functools import cached_property
 from importlib import import_module
@@ -29,10 +30,6 @@ if TYPE_CHECKING:
 _COMMAND_MODULES = {"basics": "basic", "writing": "writing", "scenes": "scene", "care": "scene"}
 
 
-def at_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
-
-
 class App:
     def __init__(
         self,
@@ -47,23 +44,29 @@ class App:
         self.config = Config(find_home(), warn)
         self.home = self.config.home
         self.book = Book(open_packs(self.home, warn) if packs else [])
-        self.parts = ExitStack()
-        """Closing this ends the child processes."""
+        self.closing = ExitStack()
+        """What ends the child processes."""
+        self._voice = Voice(self.config, self.book, lambda line: self.console.front.tell([line]))
+        self.closing.callback(self._voice.close)
+        brief = flags.get("brief") or self.config.settings.brief
+        self.console = Console(self.book, self._front(self._usual_mode()), self._voice, brief=brief)
+        self.follow_settings()
 
-    @cached_property
+    @property
     def mode(self) -> Mode:
-        """A flag beats a setting, here and below."""
-        plain = self.flags.get("plain") or self.config.settings.plain or os.getenv("TERM") == "dumb"
-        return (
-            "json" if self.flags.get("json") else "plain" if plain or not at_terminal() else "full"
-        )
+        return self.console.mode
 
-    @cached_property
-    def console(self) -> Console:
-        voice = Voice(self.config, self.book, lambda line: self.console.front.notice(line))
-        self.parts.callback(voice.close)
-        brief = self.flags.get("brief") or self.config.settings.brief
-        return Console(self.book, self._front(self.mode, voice), voice, self._speaking(), brief)
+    def follow_settings(self) -> None:
+        """Choose the front, and whether to speak and listen. A flag beats a setting."""
+        self.show_in(self._usual_mode())
+        settings, unasked = self.config.settings, self._talks and self.console.front.interactive
+        speaks = {"auto": self.mode == "full", "on": True, "off": False}[settings.speech]
+        self._hands_free = self.flags.get("listen", unasked and settings.listen)
+        self.console.speaking = self.flags.get("voice", self._hands_free or (unasked and speaks))
+
+    def show_in(self, mode: Mode) -> None:
+        if mode != self.mode:
+            self.console.front = self._front(mode)
 
     @cached_property
     def loop(self) -> "Loop":
@@ -71,9 +74,7 @@ class App:
         from evensong_companion.input.reader import Reader
         from evensong_companion.play.loop import Loop
 
-        reader = Reader(
-            self.console, Draft(), lambda *asked: self._listening.answer(*asked), self._hands_free()
-        )
+        reader = Reader(self.console, Draft(), lambda: self._listening, self._hands_free)
         return Loop(self.console, reader, self.commands)
 
     @cached_property
@@ -91,22 +92,19 @@ class App:
         if group == "sound":
             from evensong_companion.cli.voice_commands import VoiceCommands
 
-            return VoiceCommands(self.config, self.loop)
+            return VoiceCommands(self.config, self.console)
         if group == "past":
             from evensong_companion.review.commands import ReviewCommands
 
             return ReviewCommands(self.journal)
         return import_module(f"evensong_companion.play.{_COMMAND_MODULES[group]}_commands")
 
-    def show_in(self, mode: Mode) -> None:
-        if mode != self.console.mode:
-            self.console.front = self._front(mode, self.console.voice)
-
-    def follow_settings(self) -> None:
-        """Choose the front and the voice again, after the settings have changed."""
-        del self.mode
-        self.show_in(self.mode)
-        self.console.speaking = self._speaking()
+    def report(self, rows: Iterable[object], lines: Iterable[Line] = ()) -> None:
+        """A command's result: one array for a program, or lines for a person."""
+        if self.mode == "json":
+            print(json.dumps(list(rows)), flush=True)
+        else:
+            self.console.tell(lines)
 
     @cached_property
     def _listening(self) -> "Listening":
@@ -119,10 +117,10 @@ class App:
             return Listener(ready_model(self.home, self.config.settings.listen_model))
 
         inputs = KeysOrVoice(self.console, self.loop.draft, new_listener)
-        self.parts.callback(inputs.close)
+        self.closing.callback(inputs.close)
         return Listening(self.console, self.loop.draft, inputs)
 
-    def _front(self, mode: Mode, voice: Voice) -> Front:
+    def _front(self, mode: Mode) -> Front:
         front: Front
         if mode == "json":
             from evensong_companion.fronts.json_lines import JsonFront
@@ -136,15 +134,10 @@ class App:
             from evensong_companion.fronts.terminal import TerminalFront
 
             front = TerminalFront(self.book)
-        front.on_key = voice.hush
+        front.on_key = self._voice.hush
         return front
 
-    def _with_a_person(self) -> bool:
-        return self._talks and at_terminal() and self.mode != "json"
-
-    def _hands_free(self) -> bool:
-        return self.flags.get("listen", self._with_a_person() and self.config.settings.listen)
-
-    def _speaking(self) -> bool:
-        usual = {"auto": self.mode == "full", "on": True, "off": False}[self.config.settings.speech]
-        return self.flags.get("voice", self._hands_free() or (self._with_a_person() and usual))
+    def _usual_mode(self) -> Mode:
+        plain = self.flags.get("plain") or self.config.settings.plain or os.getenv("TERM") == "dumb"
+        full = not plain and sys.stdin.isatty() and sys.stdout.isatty()
+        return "json" if self.flags.get("json") else "full" if full else "plain"

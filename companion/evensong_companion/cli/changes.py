@@ -1,9 +1,13 @@
 """`note`, `tag`, `edit`, `delete` and `reindex`."""
 
+from collections.abc import Callable
+
 import click
 
-from evensong_companion.cli.options import command
-from evensong_companion.cli.review import open_for_review, print_array, story_argument
+from evensong_companion.cli.app import App
+from evensong_companion.cli.options import command, open_app
+from evensong_companion.cli.review import story_argument
+from evensong_companion.review import changes
 from evensong_companion.review.journal import Journal
 from evensong_engine.refusal import Refusal
 from evensong_journals import index
@@ -20,10 +24,7 @@ session_option = click.option("--session", type=int, metavar="N", help=say("revi
 @click.argument("text", nargs=-1, required=True)
 @session_option
 def note_command(story: str, text: tuple[str, ...], session: int | None) -> None:
-    from evensong_companion.review.changes import note
-
-    journal, page = _open(story, session)
-    _report(journal, note(journal, page, " ".join(text)), story=page.story, session=page.session)
+    _change(story, session, lambda journal, page: changes.note(journal, page, " ".join(text)))
 
 
 @command("tag", "review.help.tag")
@@ -32,58 +33,43 @@ def note_command(story: str, text: tuple[str, ...], session: int | None) -> None
 @session_option
 @click.option("--remove", is_flag=True, help=say("review.option.remove"))
 def tag_command(story: str, tags: tuple[str, ...], session: int | None, remove: bool) -> None:
-    from evensong_companion.review.changes import tag
-
-    journal, page = _open(story, session)
-    _report(journal, tag(journal, page, tags, remove), story=page.story, session=page.session)
+    _change(story, session, lambda journal, page: changes.tag(journal, page, tags, remove))
 
 
 @command("edit", "review.help.edit")
 @story_argument
 @session_option
 def edit_command(story: tuple[str, ...], session: int | None) -> None:
-    from evensong_companion.review.changes import edit
-
-    journal, page = _open(" ".join(story), session)
-    _report(journal, edit(journal, page), story=page.story, session=page.session)
+    _change(" ".join(story), session, changes.edit)
 
 
 @command("delete", "review.help.delete")
 @click.argument("story", nargs=-1, required=True, metavar="STORY")
 @click.option("-y", "--yes", is_flag=True, help=say("review.option.yes"))
 def delete_command(story: tuple[str, ...], yes: bool) -> None:
-    from evensong_companion.review.changes import delete
-
-    app = open_for_review()
-    journal = app.journal
+    app = open_app(talks=False)
     if not (typed := " ".join(story).strip()):
         raise Refusal("review.tending.name_one")
-    found = journal.story(typed, saved_too=True)
-    deleted = delete(journal, found, None if yes else app.loop.confirm)
+    found = app.journal.story(typed, saved_too=True)
+    deleted = changes.delete(app.journal, found, None if yes else app.loop.confirm)
     key = "review.tending.deleted" if deleted else "review.tending.kept"
-    _report(
-        journal, journal.book.line(key, character=found.character), story=found.id, deleted=deleted
-    )
+    _report(app, app.book.line(key, character=found.character), story=found.id, deleted=deleted)
 
 
 @command("reindex", "review.help.reindex")
 def reindex_command() -> None:
-    journal = open_for_review().journal
-    index.clear(journal.home.index)
-    sessions, notes = journal.consult(listing.counts)
+    app = open_app(talks=False)
+    index.clear(app.home.index)
+    sessions, notes = app.journal.consult(listing.counts)
     counts = {"sessions": sessions, "notes": notes}
-    _report(
-        journal, journal.book.line("review.index.done", **counts, folder=journal.folder), **counts
-    )
+    _report(app, app.book.line("review.index.done", **counts, folder=app.home.journals), **counts)
 
 
-def _open(story: str, session: int | None) -> tuple[Journal, SessionRow]:
-    journal = open_for_review().journal
-    return journal, journal.session(journal.story(story).id, session)
+def _change(story: str, session: int | None, change: Callable[[Journal, SessionRow], Line]) -> None:
+    app = open_app(talks=False)
+    page = app.journal.session(app.journal.story(story).id, session)
+    _report(app, change(app.journal, page), story=page.story, session=page.session)
 
 
-def _report(journal: Journal, line: Line, **facts: object) -> None:
-    if journal.console.mode == "json":
-        print_array([facts | {"text": line.text}])
-    else:
-        journal.console.tell([line])
+def _report(app: App, line: Line, **facts: object) -> None:
+    app.report([facts | {"text": line.text}], [line])

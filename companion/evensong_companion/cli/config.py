@@ -1,17 +1,10 @@
 """`config`: showing and changing the settings."""
 
-import json
-
 import click
 
 from evensong_companion.cli.app import App
 from evensong_companion.cli.options import command, open_app
-from evensong_companion.config import (
-    Config,
-    expanded,
-    setting_named,
-    understood,
-)
+from evensong_companion.config import Config, expanded, setting_named, understood
 from evensong_companion.home import find_home
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import names_in
@@ -43,7 +36,7 @@ def _folder(app: App, typed: str) -> str:
         raise Refusal("config.not_a_folder", path=folder)
     old = app.home.journals
     if app.mode != "json" and old != folder and any(name.endswith(".md") for name in names_in(old)):
-        app.console.tell([app.book.line("config.pages_stay", "notice", old=old)])
+        app.console.say("config.pages_stay", "notice", old=old)
     return str(folder)
 
 
@@ -53,9 +46,6 @@ def _show(app: App, only: str | None) -> None:
     home = stored.home
     values = stored.settings._asdict() | {"journal_dir": str(home.journals)}
     shown = {only: values[only]} if only else values
-    if app.mode == "json":
-        click.echo(json.dumps([{"name": name, "value": value} for name, value in shown.items()]))
-        return
     lines = []
     for name, value in shown.items():
         if isinstance(value, bool):
@@ -63,4 +53,5 @@ def _show(app: App, only: str | None) -> None:
         value = book.say("config.unset") if value == "" else value
         about = book.say(f"config.about.{name}")
         lines.append(book.line("config.row", name=name, value=value, about=about))
-    app.console.tell(lines if only else [*lines, book.line("config.where", path=home.config)])
+    rows = ({"name": name, "value": value} for name, value in shown.items())
+    app.report(rows, lines if only else [*lines, book.line("config.where", path=home.config)])

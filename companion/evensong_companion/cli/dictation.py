@@ -1,25 +1,16 @@
 """`evensong dictation`: whether it is ready, and getting or choosing its model."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from evensong_companion.cli.app import App
-from evensong_companion.cli.checks import dictation_findings
+from evensong_companion.cli.doctor import dictation_findings
 from evensong_companion.cli.downloading import download
 from evensong_companion.cli.options import command, open_app
+from evensong_companion.dictation import model as whisper
 from evensong_companion.dictation.listener import trial
-from evensong_companion.dictation.model import (
-    CONVERTED,
-    MODELS,
-    PUBLISHED,
-    converted_copy,
-    folder_of,
-    holds,
-    prepare,
-)
 from evensong_companion.models.extras import require_extra
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
@@ -50,32 +41,29 @@ def dictation_command(download: str | None, folder: Path | None, yes: bool) -> N
 
 def _report(app: App) -> None:
     findings = list(dictation_findings(app))
-    if app.mode == "json":
-        click.echo(json.dumps([asdict(finding) for finding in findings]))
-        return
     lines = [Line(each.part, f"{each.text} {each.fix}".strip()) for each in findings]
     if all(each.state == "ok" for each in findings):
         lines.append(app.book.line("dictation.how"))
-    app.console.tell(lines)
+    app.report(map(asdict, findings), lines)
 
 
 def _download(app: App, name: str, *, ask: bool) -> None:
     require_extra("listen")
-    folder = folder_of(app.home, name)
-    works = holds(folder, CONVERTED) and not trial(folder)
-    if works or download(app.loop, MODELS[name], folder, prepare=prepare, ask=ask):
+    folder = whisper.folder_of(app.home, name)
+    works = whisper.holds(folder, whisper.CONVERTED) and not trial(folder)
+    if works or download(app.loop, whisper.MODELS[name], folder, prepare=whisper.prepare, ask=ask):
         _use(app, name)
 
 
 def _adopt(app: App, folder: Path) -> None:
     require_extra("listen")
-    if not holds(folder, CONVERTED):
-        if not holds(folder, PUBLISHED):
-            wanted = map(app.book.listed, (PUBLISHED, CONVERTED))
+    if not whisper.holds(folder, whisper.CONVERTED):
+        if not whisper.holds(folder, whisper.PUBLISHED):
+            wanted = map(app.book.listed, (whisper.PUBLISHED, whisper.CONVERTED))
             facts = dict(zip(("published", "converted"), wanted, strict=True))
             raise Refusal("dictation.not_a_model", path=folder, **facts)
-        app.console.tell([app.book.line("dictation.converting")])
-        folder = converted_copy(app.home, folder)
+        app.console.say("dictation.converting")
+        folder = whisper.converted_copy(app.home, folder)
     if trial(folder):
         raise Refusal("dictation.unusable", path=folder)
     _use(app, str(folder))
@@ -83,5 +71,5 @@ def _adopt(app: App, folder: Path) -> None:
 
 def _use(app: App, model: str) -> None:
     app.config.change(listen_model=model)
-    book = app.book
-    app.console.tell([book.line("dictation.chosen", model=model), book.line("dictation.how")])
+    app.console.say("dictation.chosen", model=model)
+    app.console.say("dictation.how")

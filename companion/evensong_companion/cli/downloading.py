@@ -20,9 +20,9 @@ def download(
     """Say the size, ask, and `install` with progress shown. False if the player said no."""
     console, book = loop.console, loop.book
     facts = {"model": model.name, "megabytes": model.megabytes, "host": urlsplit(hub()).hostname}
-    console.tell([book.line("models.size", "info", **facts)])
+    console.say("models.size", "info", **facts)
     if ask and not loop.confirm("models.download", book.say("models.download")):
-        console.tell([book.line("models.declined")])
+        console.say("models.declined")
         return False
     with progress(console, book.say("models.downloading"), model.size) as advance:
         install(model, folder, prepare=prepare, advance=advance)

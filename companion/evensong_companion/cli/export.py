@@ -1,6 +1,5 @@
 """`evensong export`: a whole story as one file."""
 
-import json
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -45,11 +44,8 @@ def export_command(story: tuple[str, ...], to: str | None, output: str | None, f
     front = next(page.front for page in pages if page.front)
     path = _destination(output, pages[0].path, to)
     _save(app, pages, to, path, force)
-    if app.mode == "json":
-        made = {"story": front.story, "character": front.character, "format": to, "path": str(path)}
-        click.echo(json.dumps([made]))
-    else:
-        app.console.tell([app.book.line("export.done", character=front.character, path=path)])
+    made = {"story": front.story, "character": front.character, "format": to, "path": str(path)}
+    app.report([made], [app.book.line("export.done", character=front.character, path=path)])
 
 
 def _format_of(output: str | None, app: App) -> str:

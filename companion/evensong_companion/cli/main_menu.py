@@ -3,10 +3,11 @@
 from contextlib import suppress
 from datetime import date
 
-from evensong_companion.cli.app import App, at_terminal
+from evensong_companion.cli.app import App
 from evensong_companion.cli.opening import resume, start
 from evensong_companion.input.intents import Command
 from evensong_companion.stories import SavedStory, saved_stories
+from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
 from evensong_prompts.lines import Line, Option
@@ -21,17 +22,16 @@ _WAYS_TO_PLAY = {
 
 
 def main_menu(app: App) -> None:
-    first_run = app.mode != "json" and at_terminal() and not app.home.config.exists()
+    first_run = app.console.front.interactive and not app.home.config.exists()
     if first_run and not _ask_how_to_play(app):
         return
     book = app.book
-    unreadable: list[Line] = []
-    stories = saved_stories(
-        app.home, lambda why: unreadable.append(Line(why.key, book.explain(why), "notice"))
-    )
+    unreadable: list[Refusal] = []
+    stories = saved_stories(app.home, unreadable.append)
     unfinished = [story for story in stories if story.begun and not story.finished]
     has_past = bool(stories) or app.home.journals.is_dir()
-    app.console.tell([book.line("door.title", "heading"), *unreadable])
+    app.console.say("door.title", "heading")
+    app.console.tell(Line(why.key, book.explain(why), "notice") for why in unreadable)
     if has_past and app.config.settings.on_this_day:
         from evensong_companion.review.anniversary import recalled
 
@@ -44,7 +44,7 @@ def main_menu(app: App) -> None:
     )
     options.append(Option("other", book.say("door.other"), detail=book.say("door.about.other")))
     if len(unfinished) > _MOST_OFFERED:
-        app.console.tell([book.line("door.more_stories", count=len(unfinished) - _MOST_OFFERED)])
+        app.console.say("door.more_stories", count=len(unfinished) - _MOST_OFFERED)
     if has_past:
         options.append(Option("journal", book.say("door.journal")))
     options.append(Option("leave", book.say("door.leave")))

@@ -105,5 +105,5 @@ def _mended(app: App, save: Save) -> bool:
     text = book.say("save.damaged", path=save.path, line=save.damaged[0])
     if not app.loop.confirm("resume.damaged", text, default=True):
         return False
-    app.console.tell([book.line("save.mended", "notice", path=mend(save))])
+    app.console.say("save.mended", "notice", path=mend(save))
     return True

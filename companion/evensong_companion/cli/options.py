@@ -1,5 +1,6 @@
 """What every command shares: its help, and the flags that choose a front."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -34,12 +35,14 @@ def command_flags(function: F) -> F:
 
 
 def open_app(*, talks: bool = True, packs: bool = True) -> "App":
-    """With the flags that were given. It is closed when the command ends."""
+    """It is closed when the command ends: for one that does not talk, once it has been heard."""
     from evensong_companion.cli.app import App
 
     context = click.get_current_context()
     app = App(context.meta, talks=talks, packs=packs)
-    context.call_on_close(app.parts.close)
+    context.call_on_close(app.closing.close)
+    if not talks:
+        context.call_on_close(lambda: None if sys.exception() else app.console.finish_speaking())
     return app
 
 

@@ -1,14 +1,10 @@
 """`packs`: listing and checking the packs."""
 
-import json
-
-import click
-
 from evensong_companion.cli.options import command, open_app
 from evensong_companion.packs import read_packs
 from evensong_companion.text import warn
 from evensong_prompts.book import Book, Pack
-from evensong_prompts.collections import shapes
+from evensong_prompts.checking import shapes
 
 
 @command("packs", "cli.packs")
@@ -16,21 +12,13 @@ def packs_command() -> None:
     app = open_app(talks=False, packs=False)
     book, files = app.book, read_packs(app.home)
     built_in = {collection: Book().entries(collection) for collection in shapes()}
-    if app.mode == "json":
-        listing: list[object] = [{"path": None, "entries": _counts(built_in), "problem": None}]
-        listing += (
-            {"path": str(file.path), "entries": _counts(file.pack), "problem": file.problem or None}
-            for file in files
-        )
-        click.echo(json.dumps(listing))
-    else:
-        lines = [book.line("packs.built_in", holds=_holds(book, built_in))]
-        lines += (
-            book.line("packs.sound", file=file.path.name, holds=_holds(book, file.pack))
-            for file in files
-            if not file.problem
-        )
-        app.console.tell([*lines, book.line("packs.where", folder=app.home.packs)])
+    rows: list[object] = [{"path": None, "entries": _counts(built_in), "problem": None}]
+    lines = [book.line("packs.built_in", holds=_holds(book, built_in))]
+    for path, pack, problem in files:
+        rows.append({"path": str(path), "entries": _counts(pack), "problem": problem or None})
+        if not problem:
+            lines.append(book.line("packs.sound", file=path.name, holds=_holds(book, pack)))
+    app.report(rows, [*lines, book.line("packs.where", folder=app.home.packs)])
     problems = [file.problem for file in files if file.problem]
     if problems:
         warn("\n".join(problems))

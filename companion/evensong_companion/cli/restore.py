@@ -1,7 +1,5 @@
 """`restore`: writing a story's pages again from its save."""
 
-import json
-
 import click
 
 from evensong_companion.cli.opening import live_pages, purge_index, read_save
@@ -35,8 +33,6 @@ def restore_command(story: tuple[str, ...]) -> None:
             save.close(finished)
     files = [save.sittings[session].file for session in sorted(behind)]
     paths = [str(home.journals / file) for file in files if file]
-    if app.mode == "json":
-        click.echo(json.dumps([{"story": id, "path": path} for path in paths]))
-    else:
-        lines = [book.line("save.restored", path=path) for path in paths]
-        app.console.tell(lines or [book.line("save.nothing_to_restore")])
+    lines = [book.line("save.restored", path=path) for path in paths]
+    rows = ({"story": id, "path": path} for path in paths)
+    app.report(rows, lines or [book.line("save.nothing_to_restore")])

@@ -1,15 +1,12 @@
 """`list`, `show`, `search`, `lessons` and `regrets`."""
 
-import json
 import os
-import sys
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from evensong_companion.cli.app import App
-from evensong_companion.cli.options import command, command_flags, open_app
+from evensong_companion.cli.options import F, command, command_flags, open_app
 from evensong_companion.review import listings
 from evensong_companion.review.journal import Journal, filters_of
 from evensong_companion.review.listings import rows_wanted
@@ -18,8 +15,6 @@ from evensong_journals.index import listing
 from evensong_journals.index.listing import Filters
 from evensong_prompts.book import say
 from evensong_prompts.games import GAMES
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 story_argument = click.argument("story", nargs=-1, metavar="[STORY]")
 mechanics_option = click.option(
@@ -44,12 +39,10 @@ def filter_options(function: F) -> F:
 @story_argument
 @filter_options
 def list_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
-    journal, filters = _open(story, **typed)
-    if journal.console.mode == "json":
-        count = rows_wanted(limit)
-        _print(
-            journal.consult(lambda db: listing.sessions_json(db, filters, count, journal.folder))
-        )
+    app, journal, filters = _open(story, **typed)
+    if app.mode == "json":
+        count, folder = rows_wanted(limit), journal.folder
+        click.echo(journal.consult(lambda db: listing.sessions_json(db, filters, count, folder)))
     else:
         listings.show_sessions(journal, filters, limit, numbered=False)
 
@@ -65,15 +58,16 @@ def show_command(
 ) -> None:
     from evensong_companion.review import showing
 
-    journal = open_for_review().journal
-    journal.console.speaking |= aloud
+    app = open_app(talks=False)
+    journal = app.journal
+    app.console.speaking |= aloud
     pages = journal.pages(journal.story(" ".join(story)).id, session)
     if scene is not None:
         pages = showing.one_scene(journal.book, pages, scene)
-    if journal.console.mode != "json":
+    if app.mode != "json":
         showing.show(journal, pages, mechanics)
         return
-    print_array(
+    app.report(
         {
             **{key: getattr(front, key) for key in ("story", "session", "game", "character")},
             "date": front.date.isoformat(),
@@ -111,15 +105,15 @@ def search_command(
     limit: int | None,
     **typed: Any,
 ) -> None:
-    journal, filters = _open((), **typed)
+    app, journal, filters = _open((), **typed)
     # The shell has taken the quotes off a phrase. If it is nowhere, its words may still be.
     phrased = [
         f'"{each}"' if " " in each.strip() and not set('"#*') & set(each) else each
         for each in words
     ]
     hits = listings.find_hits(journal, [" ".join(phrased), " ".join(words)], filters, mine, limit)
-    if journal.console.mode == "json":
-        print_array(
+    if app.mode == "json":
+        app.report(
             {
                 "story": hit.story,
                 "session": hit.session,
@@ -141,7 +135,7 @@ def search_command(
     else:
         journal.present(list(listings.hit_lines(journal.book, hits)))
         if hits and journal.console.front.interactive:
-            journal.console.tell([journal.book.line("review.search.hint", "guide")])
+            journal.console.say("review.search.hint", "guide")
 
 
 @command("lessons", "review.help.lessons")
@@ -153,10 +147,10 @@ def search_command(
 def lessons_command(
     story: tuple[str, ...], about: str | None, limit: int | None, **typed: Any
 ) -> None:
-    journal, filters = _open(story, **typed)
-    if journal.console.mode == "json":
-        count = rows_wanted(limit)
-        _print(journal.consult(lambda db: listing.lessons_json(db, filters, count, about or "")))
+    app, journal, filters = _open(story, **typed)
+    if app.mode == "json":
+        count, about = rows_wanted(limit), about or ""
+        click.echo(journal.consult(lambda db: listing.lessons_json(db, filters, count, about)))
     else:
         journal.present(listings.lesson_lines(journal, filters, limit, about or ""))
 
@@ -165,39 +159,21 @@ def lessons_command(
 @story_argument
 @filter_options
 def regrets_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
-    journal, filters = _open(story, **typed)
-    if journal.console.mode == "json":
-        _print(journal.consult(lambda db: listing.regrets_json(db, filters, rows_wanted(limit))))
+    app, journal, filters = _open(story, **typed)
+    if app.mode == "json":
+        count = rows_wanted(limit)
+        click.echo(journal.consult(lambda db: listing.regrets_json(db, filters, count)))
     else:
         journal.present(listings.regret_lines(journal, filters, limit))
 
 
-def open_for_review() -> App:
-    """The command does not end while there is still something to hear."""
-    app = open_app(talks=False)
-
-    @click.get_current_context().call_on_close
-    def hear_out() -> None:
-        if not sys.exception():
-            app.console.finish_speaking()
-
-    return app
-
-
-def print_array(objects: Iterable[Mapping[str, object]]) -> None:
-    _print(json.dumps(list(objects)))
-
-
-def _print(array: str) -> None:
-    print(array, flush=True)
-
-
 def _open(
     story: tuple[str, ...], game: str | None, since: str | None, until: str | None, tag: list[str]
-) -> tuple[Journal, Filters]:
+) -> tuple[App, Journal, Filters]:
     try:
         filters = filters_of(game, since, until, tag)
     except Refusal as refusal:
         raise click.UsageError(say(refusal.key, **refusal.facts)) from None
-    journal = open_for_review().journal
-    return journal, filters._replace(story=journal.story(" ".join(story)).id if story else "")
+    app = open_app(talks=False)
+    id = app.journal.story(" ".join(story)).id if story else ""
+    return app, app.journal, filters._replace(story=id)

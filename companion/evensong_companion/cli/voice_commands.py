@@ -1,10 +1,10 @@
 """/voice, /slower, /faster and /dictate, and choosing a voice."""
 
 from evensong_companion.cli.downloading import download
-from evensong_companion.config import Config
+from evensong_companion.config import RANGES, Config
+from evensong_companion.console import Console
 from evensong_companion.models.extras import require_extra
 from evensong_companion.play.loop import Call, Loop
-from evensong_companion.settings import RANGES
 from evensong_companion.speech.catalogue import downloadable, is_downloaded, short_name, voice_label
 from evensong_companion.speech.process import consulting
 from evensong_engine.refusal import Refusal
@@ -13,26 +13,27 @@ _STEP = 20
 """Words a minute."""
 
 
+def voice_named(config: Config, loop: Loop, typed: str, *, ask: bool = True) -> str | None:
+    """What the setting should hold for this voice, which is really loaded to be sure of it.
+
+    A natural voice is downloaded first if need be. None if the player would rather not.
+    """
+    home, name = config.home, typed.strip().strip("\"'")
+    if name.casefold() == "default":
+        return ""
+    if model := downloadable(name):
+        require_extra("piper")
+        folder = home.models / model.name
+        if not is_downloaded(home, model) and not download(loop, model, folder, ask=ask):
+            return None
+    with consulting(home, name) as child:
+        found: str = child("describe")["voice"]
+    return short_name(model) if model else found
+
+
 class VoiceCommands:
-    def __init__(self, config: Config, loop: Loop) -> None:
-        self._config, self._loop, self._console = config, loop, loop.console
-
-    def voice_named(self, typed: str, *, ask: bool = True) -> str | None:
-        """What the setting should hold for this voice, which is really loaded to be sure of it.
-
-        A natural voice is downloaded first if need be. None if the player would rather not.
-        """
-        home, name = self._config.home, typed.strip().strip("\"'")
-        if name.casefold() == "default":
-            return ""
-        if model := downloadable(name):
-            require_extra("piper")
-            folder = home.models / model.name
-            if not is_downloaded(home, model) and not download(self._loop, model, folder, ask=ask):
-                return None
-        with consulting(home, name) as child:
-            found: str = child("describe")["voice"]
-        return short_name(model) if model else found
+    def __init__(self, config: Config, console: Console) -> None:
+        self._config, self._console = config, console
 
     def do_voice(self, call: Call) -> None:
         console, word = self._console, call.words.casefold()
@@ -40,7 +41,7 @@ class VoiceCommands:
             console.speaking = False
         elif word:
             if word != "on":
-                if (voice := self.voice_named(call.words)) is None:
+                if (voice := voice_named(self._config, call.loop, call.words)) is None:
                     return
                 self._change(voice=voice)
             console.speaking = True

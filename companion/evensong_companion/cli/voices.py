@@ -1,22 +1,16 @@
 """`evensong voices`: listing, hearing and choosing voices."""
 
-import json
 from typing import Any
 
 import click
 
 from evensong_companion.cli.app import App
-from evensong_companion.cli.checks import require_speaker
+from evensong_companion.cli.doctor import require_speaker
 from evensong_companion.cli.options import command, open_app
-from evensong_companion.cli.voice_commands import VoiceCommands
+from evensong_companion.cli.voice_commands import voice_named
 from evensong_companion.models.extras import has_extra, install_command
-from evensong_companion.speech.catalogue import (
-    PIPER_VOICES,
-    downloadable,
-    is_downloaded,
-    short_name,
-    voice_label,
-)
+from evensong_companion.speech import catalogue
+from evensong_companion.speech.catalogue import voice_label
 from evensong_companion.speech.process import consulting
 from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
@@ -42,17 +36,14 @@ def voices_command(
             _audition(app, [row["name"] for row in rows if row["ready"]], brief=True)
         else:
             _list(app, rows)
-    elif (
-        voice := VoiceCommands(app.config, app.loop).voice_named(" ".join(name), ask=not yes)
-    ) is not None:
+    elif (voice := voice_named(app.config, app.loop, " ".join(name), ask=not yes)) is not None:
         if use:
             app.config.change(voice=voice)
-            _tell(app, [app.book.line("voices.chosen", voice=voice_label(app.book, voice))])
+        if use and app.mode != "json":
+            app.console.say("voices.chosen", voice=voice_label(app.book, voice))
         if audition or not use:
             _audition(app, [voice], brief=False)
-        if app.mode == "json":
-            click.echo(json.dumps([{"name": voice, "in_use": voice == app.config.settings.voice}]))
-    app.console.finish_speaking()
+        app.report([{"name": voice, "in_use": voice == app.config.settings.voice}])
 
 
 def _rows(app: App, every: bool) -> list[dict[str, Any]]:
@@ -69,19 +60,16 @@ def _rows(app: App, every: bool) -> list[dict[str, Any]]:
             if every or voice["english"] or in_use:
                 named = {"name": voice["name"], "about": voice["about"], "engine": system["engine"]}
                 rows.append({**named, "ready": True, "in_use": in_use})
-    for model in PIPER_VOICES.values():
-        name = short_name(model)
+    for model in catalogue.PIPER_VOICES.values():
+        name = catalogue.short_name(model)
         named = {"name": name, "about": book.say(f"voices.about.{name}"), "engine": "piper"}
-        ready = has_extra("piper") and is_downloaded(app.home, model)
-        in_use = downloadable(chosen) is model
+        ready = has_extra("piper") and catalogue.is_downloaded(app.home, model)
+        in_use = catalogue.downloadable(chosen) is model
         rows.append({**named, "ready": ready, "in_use": in_use, "megabytes": model.megabytes})
     return rows
 
 
 def _list(app: App, rows: list[dict[str, Any]]) -> None:
-    if app.mode == "json":
-        click.echo(json.dumps(rows))
-        return
     book, lines = app.book, []
     for heading in ("system", "natural"):
         group = [row for row in rows if (row["engine"] == "piper") == (heading == "natural")]
@@ -92,7 +80,7 @@ def _list(app: App, rows: list[dict[str, Any]]) -> None:
         lines.append(book.line("models.needs_piper", command=install_command("piper")))
     if app.config.settings.voice and not any(row["in_use"] for row in rows):
         lines.append(book.line("voices.own", voice=app.config.settings.voice))
-    app.console.tell([*lines, book.line("voices.how")])
+    app.report(rows, [*lines, book.line("voices.how")])
 
 
 def _state(row: dict[str, Any]) -> str:
@@ -115,8 +103,3 @@ def _audition(app: App, voices: list[str], *, brief: bool) -> None:
             app.console.front.tell(lines)
         if not app.console.voice.wait():
             break
-
-
-def _tell(app: App, lines: list[Line]) -> None:
-    if app.mode != "json":
-        app.console.tell(lines)

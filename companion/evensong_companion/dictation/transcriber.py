@@ -14,7 +14,7 @@ from faster_whisper.tokenizer import Tokenizer
 from tokenizers import Tokenizer as Vocabulary
 
 from evensong_companion.dictation.phrases import RATE, Sound
-from evensong_companion.input.likeness import words
+from evensong_companion.text import folded
 
 FULL_WINDOW = 30
 """The seconds that Whisper was trained on. Most of its work goes on padding a phrase to that."""
@@ -42,8 +42,8 @@ class Transcriber:
         """What a short answer may have been, each with its probability."""
         prompt = f"{', '.join(expected)}."
         quick = self._decode(sound, self._window(sound), prompt, 8)
-        spoken = words(quick[0][0])
-        if not careful or sum(chance for text, chance in quick if words(text) == spoken) > PLAIN:
+        spoken = folded(quick[0][0])
+        if not careful or sum(chance for text, chance in quick if folded(text) == spoken) > PLAIN:
             return quick
         slow = self._decode(sound, FULL_WINDOW, prompt, 8)
         weighed = ((slow, 2 / 3), (quick, 1 / 3))

@@ -38,7 +38,7 @@ class Front(ABC):
 
     @abstractmethod
     def tell(self, lines: Sequence[Line]) -> None:
-        """Show these lines. None has the style "page"."""
+        """Show these lines. None has the style "page". Any thread may call this."""
 
     @abstractmethod
     def pose(self, question: Question, backdrop: Backdrop) -> None:
@@ -58,10 +58,6 @@ class Front(ABC):
     def browse(self, lines: Sequence[Line]) -> None:
         """Show a long text, in pages where the front has them."""
         self.tell(lines)
-
-    def notice(self, line: Line) -> None:
-        """Show one line without spoiling what is being typed. Any thread may call this."""
-        self.tell([line])
 
     def interrupt(self) -> None:  # noqa: B027
         """Make the waiting `read`, or else the next, raise Interrupted. Any thread may call it."""

@@ -1,4 +1,8 @@
-"""Running prompt-toolkit on the player's terminal, and putting its keys right first."""
+"""Running prompt-toolkit on the player's terminal, and putting its keys right first.
+
+Of the 45 terminal tests, six fail without the patch to `read_keys`, two without that to
+`flush_keys`, and one if the cursor's row is asked for. prompt-toolkit has no hook for these.
+"""
 
 import sys
 from collections.abc import Callable

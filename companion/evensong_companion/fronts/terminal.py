@@ -66,11 +66,8 @@ class TerminalFront(Front):
         self._asked = question
         self._show(self._type.question(question, with_options=not still_in_view))
 
-    def read(self, question: Question, backdrop: Backdrop) -> str:
-        return self._read(question, backdrop)
-
     def read_passage(self, backdrop: Backdrop) -> str:
-        return self._read(None, backdrop)
+        return self.read(None, backdrop)
 
     def browse(self, lines: Sequence[Line]) -> None:
         self._fit()
@@ -96,7 +93,7 @@ class TerminalFront(Front):
     def unsent(self) -> str:
         return self._unsent()
 
-    def _read(self, question: Question | None, backdrop: Backdrop) -> str:
+    def read(self, question: Question | None, backdrop: Backdrop) -> str:
         self._unsent = lambda: backdrop.draft
         if self._interrupted:
             self._interrupted = False

@@ -71,9 +71,8 @@ class Dialogue:
 
     def _wait_out_pause(self) -> Reply:
         """Talk in the room does not end a pause."""
-        matcher = SpokenMatcher(
-            self._book, self.question, requests(self._book, self.question, ["quit"])
-        )
+        others = requests(self._book, self.question, ["quit"])
+        matcher = SpokenMatcher(self._book, self.question, others)
         self.console.say("listening.paused")
         while True:
             typed, guesses = self._hear(self.question, matcher.expected)
@@ -89,6 +88,7 @@ class Dialogue:
         chained = [*sayings(self._book, "chained"), *aspects] if question.chains else []
         others = requests(self._book, question, self.backdrop.commands)
         matcher = SpokenMatcher(self._book, question, others, chained)
+        yes_and_no = [each for each in matcher.answers if each.value in ("yes", "no")]
         while True:
             typed, guesses = self._hear(question, matcher.expected)
             if typed is not None:
@@ -96,14 +96,10 @@ class Dialogue:
             if not isinstance(heard := matcher.heard(guesses), Doubt):
                 self._show(matcher.said_back(heard))
                 return heard
+            guess, limits = heard.guess, {"min": question.min, "max": question.max}
             # Nobody can answer "Did you say no?".
-            guess = heard.guess
-            if not guess or (
-                guess in matcher.answers and getattr(guess, "value", "") in ("yes", "no")
-            ):
-                self.console.say(
-                    f"listening.missed.{question.kind}", min=question.min, max=question.max
-                )
+            if not guess or guess in yes_and_no:
+                self.console.say(f"listening.missed.{question.kind}", **limits)
             elif (settled := self._confirm(guess, matcher, "listening.confirm")) is not None:
                 return settled
             else:

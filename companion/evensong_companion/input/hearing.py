@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import dropwhile
 from typing import TypeAlias
 
+from jellyfish import metaphone
+
 from evensong_companion.input.commands import row_of
 from evensong_companion.input.intents import Answer, Command, Doubt, Intent
-from evensong_companion.input.likeness import likeness, words
 from evensong_companion.input.matcher import BadAnswer, Fits, Matcher, shared
-from evensong_companion.input.sayings import Requests, option_sayings, sayings
+from evensong_companion.input.sayings import Requests, option_sayings, sayings, words
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Question
 
@@ -39,9 +41,8 @@ class SpokenMatcher(Matcher):
             for key in ("before", "after", "ordinals", "last", "slight")
         )
         self.slight = frozenset(slight)
-        self.numbers = dict(self.numbers) | {
-            said: number for number in (0, 1, 2, 4, 8) for said in sayings(book, f"number.{number}")
-        }
+        spellings = {said: n for n in (0, 1, 2, 4, 8) for said in sayings(book, f"number.{n}")}
+        self.numbers = {**self.numbers, **spellings}
         super().__init__(book, question)
 
         offered = {phrase for said in requests.values() for phrase in said}
@@ -131,10 +132,8 @@ class SpokenMatcher(Matcher):
     def _exactly(self, said: str) -> Fits:
         meanings = list(self.phrases.get(said, ()))
         if self.question.dice and not meanings:
-            kept = [
-                word for word in said.split() if word in self.numbers or word not in self.slight
-            ]
-            digits = [str(self.numbers.get(word, word)) for word in kept]
+            digits = [str(self.numbers.get(word, word)) for word in said.split()]
+            digits = [each for each in digits if each not in self.slight]
             for parts in _cuts(digits, len(self.question.dice)):
                 with suppress(BadAnswer):
                     meanings.append(self.faces(parts))
@@ -180,6 +179,13 @@ class SpokenMatcher(Matcher):
                 fits[meaning] = max(fits[meaning], share * (0.5 if meaning in self._rare else 1))
         best = max(fits.values(), default=0)
         return {meaning: fit for meaning, fit in fits.items() if fit > 0.7 * best}
+
+
+def likeness(one: str, other: str) -> float:
+    """How alike two phrases sound, from 0 to 1. Whisper may split a word, as in "un do"."""
+    a, b = metaphone(one) or one, metaphone(other) or other
+    joined = SequenceMatcher(None, a.replace(" ", ""), b.replace(" ", ""))
+    return max(joined.ratio(), SequenceMatcher(None, a, b).ratio())
 
 
 def _cuts(numbers: Sequence[str], count: int) -> Iterator[list[str]]:

@@ -32,14 +32,14 @@ class Wanted:
     """For prose, the words that it follows."""
 
 
+@dataclass
 class KeysOrVoice:
-    def __init__(
-        self, console: Console, draft: Draft, new_listener: Callable[[], Listener]
-    ) -> None:
-        self._console, self._draft, self._new_listener = console, draft, new_listener
-        self._listener: Listener | None = None
-        self._open = False
-        self._fault: News | None = None
+    _console: Console
+    _draft: Draft
+    _new_listener: Callable[[], Listener]
+    _listener: Listener | None = None
+    _open: bool = False
+    _fault: News | None = None
 
     def start(self) -> Listener:
         """Begin loading the model, which takes no time here. Raises Refusal if there is none."""
@@ -72,12 +72,11 @@ class KeysOrVoice:
 
         thread = threading.Thread(target=listen, daemon=True)
         thread.start()
-        typed, status = None, [self._console.book.say("listening.status"), *backdrop.status]
+        status = [self._console.book.say("listening.status"), *backdrop.status]
+        typed, backdrop = None, backdrop._replace(status=status, draft=self._draft.typed)
         try:
             try:
-                typed = front.read(
-                    question, backdrop._replace(status=status, draft=self._draft.typed)
-                )
+                typed = front.read(question, backdrop)
             except Interrupted:
                 self._draft.typed = front.unsent()
             finally:

@@ -42,7 +42,7 @@ class Listening:
             console.say("listening.passage" if question.passage else "listening.now")
         elif not self._greeted:
             self._greeted = True
-            console.tell([console.book.line("listening.hands_free", "guide")])
+            console.say("listening.hands_free", "guide")
         dialogue = Dialogue(console, self._inputs, self._draft, question, backdrop, hands_free)
         while True:
             command = meant_command(reply := dialogue.answer())

@@ -15,13 +15,9 @@ from evensong_prompts.lines import Option, Question
 Fits: TypeAlias = dict[Answer | Command, float]
 """What some words could mean, and how well each meaning fits them, from 0 to 1."""
 
-NUMBER_WORDS = {
-    word: number
-    for number, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen "  # noqa: SIM905
-        "fourteen fifteen sixteen seventeen eighteen nineteen twenty".split()
-    )
-} | {"none": 0}
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_NUMBERS += " fifteen sixteen seventeen eighteen nineteen twenty"
+NUMBER_WORDS = {word: number for number, word in enumerate(_NUMBERS.split())} | {"none": 0}
 
 _LONGEST_NAME = 12
 """Words, when several picks are named with no comma between."""
@@ -32,7 +28,7 @@ class BadAnswer(Refusal):
 
 
 class Ambiguous(BadAnswer):
-    pass
+    """They could be any of several answers."""
 
 
 class Matcher:
@@ -109,12 +105,8 @@ class Matcher:
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
-            labels = (
-                self.book.say(
-                    "answer.numbered", label=each.words, number=self.answers.index(each) + 1
-                )
-                for each in fitting
-            )
+            numbered = ((each.words, self.answers.index(each) + 1) for each in fitting)
+            labels = (self.book.say("answer.numbered", label=s, number=n) for s, n in numbered)
             raise Ambiguous("answer.ambiguous", typed=typed, labels=self.book.listed(labels, "or"))
         if question.kind == "number":
             raise BadAnswer("answer.number", typed=typed, min=question.min, max=question.max)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
@@ -12,18 +13,21 @@ from evensong_companion.input.matcher import Matcher
 from evensong_companion.text import cleaned
 from evensong_prompts.lines import Question
 
+if TYPE_CHECKING:
+    from evensong_companion.input.listening import Listening
+
 
 @dataclass
 class Reader:
     console: Console
     draft: Draft
-    listen: Callable[[Question, Backdrop, bool], str | Intent | None]
-    """Gives what was said, or a line that was typed first, or None when it stops listening."""
+    listening: Callable[[], "Listening"]
+    """Speech is loaded only when it is first wanted."""
     hands_free: bool = False
 
     def read(self, question: Question, backdrop: Backdrop) -> Intent:
         console, draft = self.console, self.draft
-        reply = self.listen(question, backdrop, True) if self.hands_free else None
+        reply = self.listening().answer(question, backdrop, True) if self.hands_free else None
         while True:
             if reply is None:
                 self.hands_free = False
@@ -35,6 +39,6 @@ class Reader:
             if reply != DICTATE:
                 return reply
             draft.typed = console.front.unsent()
-            reply = self.listen(question, backdrop, False)
+            reply = self.listening().answer(question, backdrop, False)
             if reply is None and console.mode == "json":  # Every line sent is followed by an ask.
                 console.pose(question, backdrop)

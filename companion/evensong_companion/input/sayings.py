@@ -6,7 +6,8 @@ from typing import TypeAlias
 
 from evensong_companion.input.commands import row_of
 from evensong_companion.input.intents import Answer, Command
-from evensong_companion.input.likeness import words
+from evensong_companion.input.matcher import NUMBER_WORDS
+from evensong_companion.text import folded
 from evensong_prompts.book import Book, built_in_lines
 from evensong_prompts.lines import Question
 
@@ -15,6 +16,14 @@ Requests: TypeAlias = Mapping[Answer | Command, Sequence[str]]
 
 DONE, STOP = Command("done"), Command("stop listening")
 """These can only be spoken."""
+
+_SPELT = {str(number): word for word, number in reversed(NUMBER_WORDS.items())}
+
+
+def words(text: str) -> list[str]:
+    """Plain lower-case words, with small numbers spelt out and "d6" as two words."""
+    found = re.findall(r"\d+(?:st|nd|rd|th)\b|\d+|[^\W\d_]+", folded(text))
+    return [_SPELT.get(word, word) for word in found]
 
 
 def sayings(book: Book, key: str) -> list[str]:

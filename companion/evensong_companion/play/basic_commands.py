@@ -1,8 +1,8 @@
 """/help, /repeat, /undo, /why and /quit."""
 
 from evensong_companion.play.loop import BackToStory, Call
+from evensong_companion.play.replay import undo
 from evensong_companion.play.runner import restored
-from evensong_companion.play.undo import undo
 from evensong_companion.text import shortened
 from evensong_engine.refusal import Refusal
 from evensong_prompts.lines import Line
@@ -14,26 +14,22 @@ def do_help(call: Call) -> None:
     """The whole list is too long to hear, so it comes a group at a time."""
     loop, topic = call.loop, call.words.lower().removeprefix("/")
     say, every = loop.book.say, loop.commands()
-    if topic in loop.groups or topic == "all":
-        shown = every if topic == "all" else loop.commands(topic)
+    if topic in loop.help or topic == "all":
+        shown = every if topic == "all" else loop.help[topic]
     elif topic in every:
         shown = {topic: every[topic]}
     elif topic:
-        topics = loop.book.listed([*loop.groups, "all"], "or")
+        topics = loop.book.listed([*loop.help, "all"], "or")
         raise Refusal("commands.no_topic", typed=shortened(topic), topics=topics)
     else:
-        shown = loop.commands("basics") | loop.commands("game")
+        shown = loop.help["basics"] | loop.help.get("game", {})
     rows = [say("commands.row", name=name, help=text) for name, text in shown.items()]
     lines = [Line("commands.help", "\n".join(rows), facts={"commands": list(shown)})]
     if not topic:
         more = [
-            say(
-                "commands.more",
-                topic=group,
-                names=", ".join(f"/{name}" for name in loop.commands(group)),
-            )
-            for group in loop.groups
-            if group not in ("basics", "game")
+            say("commands.more", topic=group, names=", ".join(f"/{name}" for name in names))
+            for group, names in loop.help.items()
+            if not names.keys() & shown
         ]
         last = "commands.answering" if loop.is_story_question(call.question) else "commands.in_menu"
         lines += [Line("commands.more", "\n".join(more)), call.line(last)]
@@ -73,13 +69,9 @@ def do_why(call: Call) -> None:
 def do_quit(call: Call) -> None:
     """Only a person is asked to reflect: a program that sends /quit expects the end."""
     loop = call.loop
-    if loop.is_story_question(call.question) and not call.question.private:
+    if loop.console.front.interactive and loop.is_story_question(call.question):
         story, turns = call.story, len(call.story.save.turns)
-        if (
-            turns > story.pages.current.first
-            and story.teller.name
-            and loop.console.front.interactive
-        ):
+        if turns > story.pages.current.first and story.teller.name and not call.question.private:
             question = reflection(story.book, turns)
             if words := loop.answer(question).value:
                 call.put_in_page(question.id, "reflection", words, question.text)

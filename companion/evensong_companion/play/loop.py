@@ -31,12 +31,12 @@ class Loop:
         self.last_said: list[Line] = []
         self._group = group
         self._running: set[str] = set()
-        self._help = self._help_by_group()
+        self.help = self._help_by_group()
         self._ended = False
 
     def open(self, story: OpenStory) -> None:
         self.story = story
-        self._help = self._help_by_group()
+        self.help = self._help_by_group()
         self.draft.open_beside(story.save.path)
 
     def answer(self, question: Question) -> Answer:
@@ -111,15 +111,11 @@ class Loop:
         facts = {**refusal.facts, **({"typed": "…"} if question.private else {})}
         text = (self.story.teller if self.story else self.book).say(refusal.key, **facts)
         self.console.tell([Line(refusal.key, text, "error")])
-        chooses = self.is_story_question(question) and question.kind in ("choice", "number")
-        if (
-            isinstance(refusal, BadAnswer)
-            and chooses
-            and not question.private
-            and len(words.split()) > 5
-        ):
+        chooses = question.kind in ("choice", "number") and not question.private
+        sentence = isinstance(refusal, BadAnswer) and len(words.split()) > 5
+        if chooses and sentence and self.is_story_question(question):
             self.draft.keep(words, offer=False)
-            self.console.tell([self.book.line("play.prose_held", "notice")])
+            self.console.say("play.prose_held", "notice")
 
     def is_story_question(self, question: Question) -> bool:
         return bool(self.story and self.story.question == question)
@@ -129,17 +125,12 @@ class Loop:
             return Backdrop(commands=self.commands())
         return Backdrop(self.story.teller.status(), self.story.teller.sheet(), self.commands())
 
-    def commands(self, group: str = "") -> dict[str, str]:
-        """The commands at hand, or those of one group, each with its line of help."""
-        groups = [self._help[group]] if group else self._help.values()
-        return {name: text for each in groups for name, text in each.items()}
-
-    @property
-    def groups(self) -> list[str]:
-        return [group for group, commands in self._help.items() if commands]
+    def commands(self) -> dict[str, str]:
+        """The commands at hand, each with its line of help."""
+        return {name: text for group in self.help.values() for name, text in group.items()}
 
     def _help_by_group(self) -> dict[str, dict[str, str]]:
-        groups: dict[str, dict[str, str]] = {"basics": {}, "game": {}}
+        groups: dict[str, dict[str, str]] = {"basics": {}, "game": {}} if self.story else {}
         for name, row in COMMANDS.items():
             if self.story or not row.needs_story:
                 groups.setdefault(row.group, {})[name] = self.book.say(f"commands.help.{name}")

@@ -1,7 +1,7 @@
 """Running a teller from one question to the next, and replaying a scene from its save."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from evensong_engine.refusal import Refusal
@@ -17,77 +17,70 @@ class Diverged(Exception):
     """The saved answers no longer fit the scene, because its rules have changed."""
 
 
-@dataclass
-class PendingTurn:
-    """All that happens between one thing the player does and the next, before it is saved."""
-
-    answers: list[Facts] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
-    deals: list[Facts] = field(default_factory=list)
-    checkpoint: Facts | None = None
-    opens: int = 0
-
-
 class Runner:
     def __init__(self, teller: Teller, deal: Callable[[Deal], Dealt]) -> None:
         self.teller = teller
-        self.deal = deal
+        self.question: Question | None = None
         self.last_deal: Deal | None = None
         """The open scene's latest request for a framing."""
-        self.question: Question | None = None
+        self.turn = Turn("start", checkpoint=teller.checkpoint())
+        """What has happened since the last `take_turn`."""
+        self._lines: list[Line] = []
+        self._deal = deal
         self._scene = teller.tell()
 
-    def open(self) -> PendingTurn:
-        pending = PendingTurn(checkpoint=self.teller.checkpoint())
+    def start(self) -> None:
         if not self.teller.finished:
-            self._run_to_question(None, pending)
-        return pending
+            self._run_to_question(None)
 
-    def answer(self, reply: Any, pending: PendingTurn) -> None:
+    def answer(self, reply: Any) -> None:
         assert self.question
-        given: dict[str, Any] = (
-            {"move": vars(reply)} if isinstance(reply, Move) else {"value": reply}
-        )
+        given: Facts = {"move": vars(reply)} if isinstance(reply, Move) else {"value": reply}
         if self.question.private and self.question.kind == "text":
-            given["private"] = True
-        pending.answers.append({"ask": self.question.id, **given})
-        self._run_to_question(reply, pending)
+            given = {**given, "private": True}
+        self.turn.answers.append({"ask": self.question.id, **given})
+        self._run_to_question(reply)
+
+    def take_turn(self) -> tuple[Turn, list[Line]]:
+        """The turn as it is saved, and its lines as they are told."""
+        turn, lines = self.turn, self._lines
+        self.turn, self._lines = Turn("answer"), []
+        return replace(turn, character=self.teller.name, lines=stored(lines)), lines
 
     def replay(self, turns: Sequence[Turn], deals: Sequence[Facts]) -> list[Turn]:
         """Play the open scene again with these deals, and return its turns as now worded."""
-        waiting, afresh = list(deals), self.deal
-        self.deal = lambda deal: _dealt(waiting.pop(0)) if waiting else afresh(deal)
-        first, pending = turns[0], self.open()
-        lines = first.lines[: first.opens] + stored(pending.lines)
-        retold = [replace(first, lines=lines, deals=pending.deals)]
+        waiting, afresh = list(deals), self._deal
+        self._deal = lambda deal: _dealt(waiting.pop(0)) if waiting else afresh(deal)
+        self.start()
+        first, (new, _) = turns[0], self.take_turn()
+        retold = [replace(first, lines=first.lines[: first.opens] + new.lines, deals=new.deals)]
         for turn in turns[1:]:
-            pending = PendingTurn()
             for answer in turn.answers:
-                self._answer_again(answer, pending)
-            if turn.answers:
-                turn = replace(turn, lines=stored(pending.lines), deals=pending.deals)
-            retold.append(turn)
-        self.deal = afresh
+                self._answer_again(answer)
+            new, _ = self.take_turn()
+            retold.append(replace(turn, lines=new.lines, deals=new.deals) if turn.answers else turn)
+        self._deal = afresh
         return retold
 
-    def _answer_again(self, answer: Facts, pending: PendingTurn) -> None:
+    def _answer_again(self, answer: Facts) -> None:
         if not self.question or not _fits(answer, self.question):
             raise Diverged
         try:
-            self.answer(Move(**answer["move"]) if "move" in answer else answer["value"], pending)
+            self.answer(Move(**answer["move"]) if "move" in answer else answer["value"])
         except Refusal:
             raise Diverged from None
-        if pending.checkpoint:
+        if self.turn.checkpoint:
             raise Diverged
 
-    def _run_to_question(self, reply: Any, pending: PendingTurn) -> None:
+    def _run_to_question(self, reply: Any) -> None:
         self.question = None
         while True:
             try:
                 step = self._scene.send(reply)
             except StopIteration:
-                pending.checkpoint, pending.opens = self.teller.checkpoint(), len(pending.lines)
-                pending.deals, self.last_deal = [], None
+                checkpoint, opens = self.teller.checkpoint(), len(self._lines)
+                self.turn = replace(self.turn, checkpoint=checkpoint, opens=opens, deals=[])
+                self.last_deal = None
                 if self.teller.finished:
                     return
                 self._scene, reply = self.teller.tell(), None
@@ -97,10 +90,10 @@ class Runner:
                 self.question = step
                 return
             if isinstance(step, Deal):
-                self.last_deal, reply = step, self.deal(step)
-                pending.deals.append(stored_deal(step, reply))
+                self.last_deal, reply = step, self._deal(step)
+                self.turn.deals.append(stored_deal(step, reply))
             else:
-                pending.lines.append(step)
+                self._lines.append(step)
 
 
 def stored(lines: Sequence[Line]) -> list[Facts]:

@@ -1,35 +1,35 @@
 """The commands that change a scene's framing, consult the oracle, or pause."""
 
-from evensong_companion.play import reframing
+from evensong_companion.play import replay
 from evensong_companion.play.loop import Call
 from evensong_prompts import oracle
 from evensong_prompts.lines import Question
 
 
 def do_another(call: Call) -> None:
-    raise call.loop.changed(reframing.another(call.story))
+    raise call.loop.changed(replay.another(call.story))
 
 
 def do_mine(call: Call) -> None:
     call.refuse_if_private()
-    reframing.open_framing(call.story)  # With none to replace, refuse before asking for words.
+    replay.open_framing(call.story)  # With none to replace, refuse before asking for words.
     text, hint = call.line("play.mine").text, call.line("play.mine_hint").text
     question = Question("play.mine", "text", text, hint=hint, passage=True)
     if words := call.words or call.loop.answer(question).value:
         with call.loop.draft.kept_if_refused(words):
-            lines = reframing.mine(call.story, words)
+            lines = replay.mine(call.story, words)
         call.loop.draft.sent(words)
         raise call.loop.changed(lines)
 
 
 def do_x(call: Call) -> None:
     call.loop.console.voice.hush()
-    raise call.loop.changed([call.line("play.dropped"), *reframing.drop(call.story)])
+    raise call.loop.changed([call.line("play.dropped"), *replay.drop(call.story)])
 
 
 def do_veil(call: Call) -> None:
     call.loop.console.voice.hush()
-    raise call.loop.changed(reframing.veil(call.story))
+    raise call.loop.changed(replay.veil(call.story))
 
 
 def do_pause(call: Call) -> None:

@@ -3,16 +3,9 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from types import SimpleNamespace
 
-
-@dataclass
-class _Leaving:
-    held: int = 0
-    asked: bool = False
-
-
-_leaving = _Leaving()
+_leaving = SimpleNamespace(held=0, asked=False)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any
 from evensong_companion.input.matcher import Matcher
 from evensong_companion.play.dealer import Dealer, framing
 from evensong_companion.play.private_notes import without
-from evensong_companion.play.runner import Diverged, PendingTurn, Runner, restored, stored
+from evensong_companion.play.runner import Diverged, Runner, restored, stored
 from evensong_companion.play.signals import undisturbed
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
@@ -47,9 +47,9 @@ class OpenStory:
         return self.runner.question
 
     def begin(self) -> list[Line]:
-        pending = self._restart(None)
-        self.save.begin(self._turn("start", pending), Sitting(1, self.save.header.started, 0))
-        return pending.lines
+        turn, lines = self._start_scene(None)
+        self.save.begin(turn, Sitting(1, self.save.header.started, 0))
+        return lines
 
     def resume(self) -> list[Line]:
         lines = self._replay_or_restart()
@@ -68,17 +68,17 @@ class OpenStory:
         """Answer the open question. In "tap staff", `rest` answers the next in the same turn."""
         notes = self.teller.private_notes()
         with self.changing():
-            pending = PendingTurn()
-            self.runner.answer(reply, pending)
-            if rest and self.question and not pending.checkpoint:
-                self.runner.answer(Matcher(self.book, self.question).after(first, rest), pending)
-            self._pass_veiled(pending)
-            turn = self._turn("answer", pending)
+            self.runner.answer(reply)
+            if rest and self.question and not self.runner.turn.checkpoint:
+                self.runner.answer(Matcher(self.book, self.question).after(first, rest))
+            while self._at_veiled_question():
+                self.runner.answer("")
+            turn, lines = self.runner.take_turn()
             if removed := notes - self.teller.private_notes():
                 self.save.rewrite(without([*self.save.turns, turn], removed))
             else:
                 self.add(turn)
-        return pending.lines + self.write_pages()
+        return lines + self.write_pages()
 
     def aside(self, lines: Sequence[Line]) -> list[Line]:
         """Put something in the page that the rules know nothing of."""
@@ -117,9 +117,8 @@ class OpenStory:
 
     def add(self, turn: Turn) -> None:
         if self.pages.full:
-            self.save.record_sitting(
-                Sitting(self.pages.current.session + 1, now(), len(self.save.turns))
-            )
+            following = Sitting(self.pages.current.session + 1, now(), len(self.save.turns))
+            self.save.record_sitting(following)
         self.save.add(turn)
         self._note_seen([turn])
 
@@ -175,40 +174,31 @@ class OpenStory:
 
     def pass_veiled(self) -> list[Line]:
         """If the open question is one that the veil covers, pass it."""
-        return self.answer("") if self._veiled(self.deals()) else []
+        return self.answer("") if self._at_veiled_question() else []
 
-    def _pass_veiled(self, pending: PendingTurn) -> None:
-        while not pending.checkpoint and self._veiled(pending.deals or self.deals()):
-            self.runner.answer("", pending)
-
-    def _veiled(self, deals: Sequence[Facts]) -> bool:
-        return bool(self.question and self.question.veils and deals and deals[-1].get("veiled"))
+    def _at_veiled_question(self) -> bool:
+        if self.runner.turn.checkpoint or not (self.question and self.question.veils):
+            return False
+        return any(deal.get("veiled") for deal in (self.runner.turn.deals or self.deals())[-1:])
 
     def _replay_or_restart(self) -> list[Line]:
         turns = self.save.turns[self.scene_start() :]
         try:
             self.replay(turns)
         except Diverged:
-            pending = self._restart(turns[0].checkpoint)
-            self.save.add(replace(self._turn("start", pending), lines=[]))
-            return [self.book.line("save.scene_restarts", "notice"), *pending.lines]
+            turn, lines = self._start_scene(turns[0].checkpoint)
+            self.save.add(replace(turn, lines=[]))
+            return [self.book.line("save.scene_restarts", "notice"), *lines]
         return restored(turns[0].lines) if len(self.save.turns) == 1 else []
 
-    def _restart(self, checkpoint: Facts | None) -> PendingTurn:
+    def _start_scene(self, checkpoint: Facts | None) -> tuple[Turn, list[Line]]:
         self.runner = self._runner(checkpoint)
-        return self.runner.open()
+        self.runner.start()
+        return self.runner.take_turn()
 
     def _runner(self, checkpoint: Facts | None) -> Runner:
-        header = self.save.header
-        return Runner(
-            teller_of(header.game)(self.book, header.options, checkpoint), self.dealer.deal
-        )
-
-    def _turn(self, kind: Any, pending: PendingTurn) -> Turn:
-        lines, name = stored(pending.lines), self.teller.name
-        return Turn(
-            kind, name, pending.answers, lines, pending.deals, pending.checkpoint, pending.opens
-        )
+        teller = teller_of(self.save.header.game)(self.book, self.save.header.options, checkpoint)
+        return Runner(teller, self.dealer.deal)
 
     def _opening(self) -> list[Facts]:
         return stored([line for line in self.teller.recap() if line.keep])

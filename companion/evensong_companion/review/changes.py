@@ -66,10 +66,9 @@ def delete(journal: Journal, story: Story, confirm: Callable[[str, str], bool] |
         return journal.consult(lambda db: listing.files_of(db, story.id))
 
     if confirm:
-        facts = {"character": story.character, "game": game_name(journal.book, story.game)}
-        warning = journal.book.say(
-            "review.tending.sure", **facts, story=story.id, count=len(pages())
-        )
+        facts = {"character": story.character, "story": story.id, "count": len(pages())}
+        game = game_name(journal.book, story.game)
+        warning = journal.book.say("review.tending.sure", game=game, **facts)
         if not confirm("review.delete", warning):
             return False
     delete_save(journal.home, story.id)
@@ -83,6 +82,5 @@ def delete(journal: Journal, story: Story, confirm: Callable[[str, str], bool] |
 
 
 def _about(journal: Journal, key: str, session: SessionRow, **facts: object) -> Line:
-    return journal.book.line(
-        f"review.tending.{key}", character=session.character, session=session.session, **facts
-    )
+    facts |= {"character": session.character, "session": session.session}
+    return journal.book.line(f"review.tending.{key}", **facts)

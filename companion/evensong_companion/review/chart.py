@@ -12,6 +12,7 @@ _BARS = " ▁▂▃▄▅▆▇█"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
+    """tabulate and rich each take over 50 ms to load, which would slow `list` by a quarter."""
     widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(

@@ -73,7 +73,7 @@ class ReviewCommands:
         hits = listings.find_hits(journal, [typed.words], typed.filters(), mine, limit)
         journal.present(list(listings.hit_lines(journal.book, hits)))
         if hits:
-            journal.console.tell([journal.book.line("review.search.hint_in_play", "guide")])
+            journal.console.say("review.search.hint_in_play", "guide")
 
     def do_lessons(self, call: Call) -> None:
         journal, typed = self._journal, Typed(call.words)

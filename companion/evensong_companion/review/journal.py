@@ -1,24 +1,25 @@
 """The journal as review sees it: its stories, sessions and pages, found through the index."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from evensong_companion.console import Console
 from evensong_companion.home import Home
+from evensong_companion.progress import progress
 from evensong_companion.text import cleaned
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import consult, listing
 from evensong_journals.index.listing import Filters, SessionRow
+from evensong_journals.pages.dates import days_meant
+from evensong_journals.pages.page import Page
 from evensong_prompts.lines import Line
 
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
     from evensong_companion.stories import Story
-    from evensong_journals.pages.page import Page
 
 T = TypeVar("T")
 
@@ -50,16 +51,10 @@ class Journal:
                 self._warn(Line(refusal.key, text, "notice"))
         return answer
 
-    def stories(self) -> "list[Story]":
-        """The last played first."""
-        from evensong_companion.stories import Story
-
-        return [Story(*story) for story in self.consult(listing.stories)]
-
     def story(self, typed: str, *, saved_too: bool = False) -> "Story":
-        from evensong_companion.stories import saved_stories, which_story
+        from evensong_companion.stories import Story, saved_stories, which_story
 
-        stories = self.stories()
+        stories = [Story(*story) for story in self.consult(listing.stories)]
         paged = {story.id for story in stories}
         if typed in paged:
             return next(story for story in stories if story.id == typed)
@@ -87,7 +82,7 @@ class Journal:
         numbers = self.book.listed((each.session for each in sessions), "or")
         raise Refusal("review.no_session", character=each.character, number=number, numbers=numbers)
 
-    def pages(self, story: str, session: int | None = None) -> "list[Page]":
+    def pages(self, story: str, session: int | None = None) -> list[Page]:
         from evensong_journals.pages.parser import read_page
 
         wanted = self.sessions(story) if session is None else [self.session(story, session)]
@@ -100,31 +95,19 @@ class Journal:
         else:
             self.console.front.browse(lines)
 
-    def _progress(self, total: int) -> "AbstractContextManager[Callable[[int], None]]":
+    def _progress(self, total: int) -> AbstractContextManager[Callable[[int], None]]:
         if total < MANY_FILES:
             return nullcontext(lambda done: None)
-        from evensong_companion.progress import progress
-
-        return progress(
-            self.console, self.book.say("review.index.reading", count=f"{total:,}"), total
-        )
+        label = self.book.say("review.index.reading", count=f"{total:,}")
+        return progress(self.console, label, total)
 
 
 def filters_of(
-    game: str | None = None,
-    since: str | None = None,
-    until: str | None = None,
-    tags: Iterable[str] = (),
+    game: str | None, since: str | None, until: str | None, tags: Iterable[str]
 ) -> Filters:
     """From what a person typed. "Since March" is from its first day, and "until" to its last."""
-    first = last = ""
-    if since or until:
-        from datetime import date
-
-        from evensong_journals.pages.dates import days_meant
-
-        first = days_meant(since, date.today())[0].isoformat() if since else ""
-        last = days_meant(until, date.today())[1].isoformat() if until else ""
-        if first and last and first > last:
-            raise Refusal("review.date.backwards", first=first, last=last)
+    first = days_meant(since, date.today())[0].isoformat() if since else ""
+    last = days_meant(until, date.today())[1].isoformat() if until else ""
+    if first and last and first > last:
+        raise Refusal("review.date.backwards", first=first, last=last)
     return Filters((game or "").lower(), first, last, tuple(tags))

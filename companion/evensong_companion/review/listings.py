@@ -2,20 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from evensong_companion.review.chart import grief_line, table
 from evensong_companion.review.journal import Bookmark, Journal
-from evensong_companion.review.page_lines import day, game_name
+from evensong_companion.review.page_lines import game_name
 from evensong_journals.index import listing
-from evensong_journals.index.listing import Faced, Filters, SessionRow
+from evensong_journals.index.listing import Faced, Filters, Lesson, SessionRow
+from evensong_journals.pages.dates import in_words
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line
 
 if TYPE_CHECKING:
     from evensong_journals.index.searching import Hit
-
-T = TypeVar("T")
 
 USUAL_HITS = 20
 USUAL_ROWS = 50
@@ -57,7 +56,7 @@ def hit_lines(book: Book, hits: "Sequence[Hit]") -> Iterator[Line]:
 
 def hit_label(book: Book, hit: "Hit") -> str:
     if hit.story:
-        date = day(book, hit.date or "")
+        date = in_words(hit.date or "", book.say)
         label = book.say("review.search.page", character=hit.title, session=hit.session, date=date)
     else:
         label = book.say("review.search.note", title=hit.title)
@@ -75,7 +74,7 @@ def show_sessions(journal: Journal, filters: Filters, limit: int | None, numbere
     said, cells = [], []
     for number, each in enumerate(sessions, 1):
         label = [f"{number}."] * numbered
-        game, date = game_name(book, each.game), day(book, each.date)
+        game, date = game_name(book, each.game), in_words(each.date, book.say)
         notes = _notes(book, each, namesake=stories[each.character] > 1)
         facts = {"character": each.character, "session": each.session, "game": game, "date": date}
         said.append(" ".join([*label, book.say("review.list.row", **facts), *notes]))
@@ -85,7 +84,7 @@ def show_sessions(journal: Journal, filters: Filters, limit: int | None, numbere
     listed = Line("review.sessions", "\n".join(said), drawn=drawn)
     journal.present([listed, *_more(book, sessions, limit)])
     if numbered:
-        journal.console.tell([book.line("review.list.hint", "guide")])
+        journal.console.say("review.list.hint", "guide")
 
 
 def lesson_lines(
@@ -98,8 +97,7 @@ def lesson_lines(
         if learned := [each for each in lessons if each.about == kind]:
             lines.append(book.line(f"review.lessons.{kind}", "heading"))
         for each in learned:
-            who = book.say("review.who", character=each.character, date=day(book, each.date))
-            lines.append(Line("review.lesson", each.text, "player", who))
+            lines.append(Line("review.lesson", each.text, "player", _who(book, each)))
     return lines + _more(book, lessons, limit)
 
 
@@ -124,7 +122,7 @@ def _road(
     book: Book, regrets: Mapping[str, Sequence[Faced]], grief: Sequence[int], drawing: bool
 ) -> Iterator[Line]:
     first = next(iter(regrets.values()))[0]
-    yield book.line("review.who", "heading", character=first.character, date=day(book, first.date))
+    yield Line("review.who", _who(book, first), "heading")
     if grief:
         yield grief_line(book, grief, drawing)
     for regret, times in regrets.items():
@@ -136,10 +134,14 @@ def _road(
             if each.grief is not None:
                 said.append(book.say("review.regrets.grief", grief=each.grief))
             if each.date != first.date:
-                said.append(f"{day(book, each.date)}.")
+                said.append(f"{in_words(each.date, book.say)}.")
             yield Line(key, "  " + " ".join(said))
             if each.answer:
                 yield Line("review.answer", each.answer, "player")
+
+
+def _who(book: Book, row: Lesson | Faced) -> str:
+    return book.say("review.who", character=row.character, date=in_words(row.date, book.say))
 
 
 def _notes(book: Book, session: SessionRow, namesake: bool) -> list[str]:
@@ -154,6 +156,6 @@ def _nothing(journal: Journal, what: str, filters: Filters, narrowed: bool = Fal
     return journal.book.line(f"review.none.{what}", folder=journal.folder)
 
 
-def _more(book: Book, rows: Sequence[T], limit: int | None) -> list[Line]:
+def _more(book: Book, rows: Sequence[object], limit: int | None) -> list[Line]:
     cut_short = limit is None and len(rows) == USUAL_ROWS
     return [book.line("review.more", "notice", count=USUAL_ROWS)] if cut_short else []

@@ -9,11 +9,13 @@ from functools import partial
 from evensong_companion.play.loop import Loop
 from evensong_companion.review import changes, listings, showing
 from evensong_companion.review.journal import Journal, filters_of
-from evensong_companion.review.page_lines import day, game_name
+from evensong_companion.review.page_lines import game_name
 from evensong_companion.stories import Story
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import listing
 from evensong_journals.index.listing import Filters, SessionRow
+from evensong_journals.pages.dates import in_words
+from evensong_journals.pages.page import Page
 from evensong_prompts.games import GAMES
 from evensong_prompts.lines import Line, Option, Question
 
@@ -32,7 +34,7 @@ class Menu:
         journal = self._journal
         actions: dict[str, Callable[[], None]] = {
             "stories": self._stories,
-            "sessions": self._sessions,
+            "sessions": lambda: listings.show_sessions(journal, self._filters, None, False),
             "search": partial(self._search, mine=False),
             "mine": partial(self._search, mine=True),
             "lessons": lambda: journal.present(listings.lesson_lines(journal, self._filters, None)),
@@ -48,7 +50,12 @@ class Menu:
         for session in sessions:
             latest.setdefault(session.story, session)
         options = [
-            Option(id, each.character, game_name(self._book, each.game), day(self._book, each.date))
+            Option(
+                id,
+                each.character,
+                game_name(self._book, each.game),
+                in_words(each.date, self._book.say),
+            )
             for id, each in latest.items()
         ]
         if not options:
@@ -63,9 +70,8 @@ class Menu:
         def delete() -> None:
             nonlocal gone
             gone = changes.delete(journal, story, self._loop.confirm)
-            journal.console.say(
-                f"review.tending.{'deleted' if gone else 'kept'}", character=story.character
-            )
+            key = "review.tending.deleted" if gone else "review.tending.kept"
+            self._console.say(key, character=story.character)
 
         def with_session(action: Callable[[SessionRow], None]) -> None:
             if session := self._session(story):
@@ -74,7 +80,7 @@ class Menu:
         while not gone and self._act(
             "tend",
             {
-                "read": lambda: showing.show(journal, journal.pages(story.id), self._mechanics),
+                "read": lambda: self._show(journal.pages(story.id)),
                 "session": partial(with_session, self._read),
                 "scene": partial(self._scene, story),
                 "plain" if self._mechanics else "mechanics": self._turn_mechanics,
@@ -86,9 +92,6 @@ class Menu:
             character=story.character,
         ):
             pass
-
-    def _sessions(self) -> None:
-        listings.show_sessions(self._journal, self._filters, None, numbered=False)
 
     def _search(self, mine: bool) -> None:
         journal = self._journal
@@ -106,39 +109,35 @@ class Menu:
         game = self._pick("game", games, leave="any")
         since, until, tags = (self._text(each, "any_hint") for each in ("since", "until", "tagged"))
         self._filters = filters_of(game, since, until, tags.replace(",", " ").split())
-        self._journal.console.say(
-            "review.menu.narrowed" if any(self._filters) else "review.menu.widened"
-        )
+        self._console.say("review.menu.narrowed" if any(self._filters) else "review.menu.widened")
 
     def _session(self, story: Story) -> SessionRow | None:
         sessions = {str(each.session): each for each in self._journal.sessions(story.id)}
         if len(sessions) == 1:
             return next(iter(sessions.values()))
+        book = self._book
         options = [
-            Option(
-                id, self._book.say("review.list.session", session=id), day(self._book, each.date)
-            )
+            Option(id, book.say("review.list.session", session=id), in_words(each.date, book.say))
             for id, each in sessions.items()
         ]
         return sessions.get(self._pick("session", options))
 
     def _read(self, session: SessionRow) -> None:
-        showing.show(
-            self._journal, self._journal.pages(session.story, session.session), self._mechanics
-        )
+        self._show(self._journal.pages(session.story, session.session))
+
+    def _show(self, pages: Sequence[Page]) -> None:
+        showing.show(self._journal, pages, self._mechanics)
 
     def _scene(self, story: Story) -> None:
         pages = self._journal.pages(story.id)
         if not (options := showing.scene_options(pages)):
             raise Refusal("review.no_scenes")
         if number := self._pick("scene", options):
-            showing.show(
-                self._journal, showing.one_scene(self._book, pages, number), self._mechanics
-            )
+            self._show(showing.one_scene(self._book, pages, number))
 
     def _turn_mechanics(self) -> None:
         self._mechanics = not self._mechanics
-        self._journal.console.say(f"review.menu.mechanics_{'on' if self._mechanics else 'off'}")
+        self._console.say(f"review.menu.mechanics_{'on' if self._mechanics else 'off'}")
 
     def _note(self, session: SessionRow) -> None:
         text = self._text("note", passage=True)
@@ -153,9 +152,8 @@ class Menu:
         self._console.tell([changes.tag(self._journal, session, [], remove=False)])
         for key in ("tags_on", "tags_off"):
             if typed := self._text(key, "none_hint"):
-                self._console.tell(
-                    [changes.tag(self._journal, session, [typed], key == "tags_off")]
-                )
+                line = changes.tag(self._journal, session, [typed], remove=key == "tags_off")
+                self._console.tell([line])
 
     def _edit(self, session: SessionRow) -> None:
         self._console.tell([changes.edit(self._journal, session)])
@@ -171,7 +169,7 @@ class Menu:
             self._console.tell([Line(refusal.key, self._book.explain(refusal), "error")])
         except OSError as error:
             facts = {"path": error.filename or self._journal.folder, "cause": error.strerror}
-            self._console.tell([self._book.line("cli.file_failed", "error", **facts)])
+            self._console.say("cli.file_failed", "error", **facts)
         return True
 
     def _pick(
@@ -187,11 +185,9 @@ class Menu:
                 *(options[:_AT_ONCE] if rest else options),
                 *(Option(id, self._book.say(f"review.menu.option.{id}")) for id in ends),
             )
-            id = str(
-                self._loop.ask(Question(f"review.{key}", "choice", text, leave, offered, hint))
-            )
+            id = self._loop.ask(Question(f"review.{key}", "choice", text, leave, offered, hint))
             if id != "more" or not rest:
-                return "" if id == leave else id
+                return "" if id == leave else str(id)
             options = rest
 
     def _text(self, key: str, hint: str = "hint", passage: bool = False) -> str:

@@ -1,13 +1,11 @@
 """A page as lines to show or speak."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
+from evensong_journals.pages.dates import in_words
+from evensong_journals.pages.page import Block, Page
 from evensong_prompts.book import Book, built_in_lines
 from evensong_prompts.lines import Line, Style
-
-if TYPE_CHECKING:
-    from evensong_journals.pages.page import Block, Page
 
 _STYLES: dict[str, Style] = {
     "card": "verse",
@@ -17,17 +15,18 @@ _STYLES: dict[str, Style] = {
 }
 
 
-def page_lines(page: "Page", book: Book, mechanics: bool = False) -> list[Line]:
+def page_lines(page: Page, book: Book, mechanics: bool = False) -> list[Line]:
     """Each line's id is `page.` and the kind of its block."""
     lines = list(block_lines(page.blocks, book, mechanics))
     if front := page.front:
-        said = book.say("review.dateline", session=front.session, date=day(book, str(front.date)))
+        date = in_words(front.date, book.say)
+        said = book.say("review.dateline", session=front.session, date=date)
         under_title = any(block.kind == "title" for block in page.blocks[:1])
         lines.insert(under_title, Line("page.dateline", said))
     return lines
 
 
-def block_lines(blocks: Iterable["Block"], book: Book, mechanics: bool) -> Iterator[Line]:
+def block_lines(blocks: Iterable[Block], book: Book, mechanics: bool) -> Iterator[Line]:
     for block in blocks:
         id, title, text = f"page.{block.kind}", block.title, block.text
         match block.kind:
@@ -41,23 +40,13 @@ def block_lines(blocks: Iterable["Block"], book: Book, mechanics: bool) -> Itera
                 title = book.say("review.lesson", title=title[:1].lower() + title[1:]).strip()
                 yield Line(id, text or book.say("review.unwritten"), "player", title)
             case "margin":
-                yield Line(id, text, "player", book.say("review.margin", date=day(book, title)))
+                title = book.say("review.margin", date=in_words(title, book.say))
+                yield Line(id, text, "player", title)
             case "oracle" | "reflection" if title.endswith("?"):
                 yield Line(id, title, "story")
                 yield Line(id, text, "story" if block.kind == "oracle" else "player")
             case _:
                 yield Line(id, text, _STYLES.get(block.kind, "player"), title)
-
-
-def day(book: Book, iso: str) -> str:
-    """An ISO date as it is said. Anything else is left as the person wrote it."""
-    parts = iso.split("-")
-    if len(iso) == 10 and len(parts) == 3 and all(part.isdecimal() for part in parts):
-        year, month, number = map(int, parts)
-        if 1 <= month <= 12:
-            name = book.say(f"common.month.{month}")
-            return book.say("common.date", day=number, month=name, year=year)
-    return iso
 
 
 def game_name(book: Book, game: str) -> str:

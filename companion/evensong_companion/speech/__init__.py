@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterable
 from queue import SimpleQueue
 from typing import Any
 
-from evensong_companion.config import Config
-from evensong_companion.settings import Settings
+from evensong_companion.config import Config, Settings
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Question
 

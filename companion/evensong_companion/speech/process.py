@@ -3,10 +3,10 @@
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from evensong_companion.home import Home
@@ -35,23 +35,21 @@ class SpeechProcess(Child):
         """Seconds of silence after which it is taken to have hung. Starting may take longer."""
         self.opening_length = 24 if model else 100
         """How many characters it can turn into sound before a listener notices the wait."""
-        self._folder = ""
+        self._cleanup = ExitStack()
+        folder = ""
         try:
             if not model and not hasattr(os, "memfd_create"):
-                self._folder = tempfile.mkdtemp(prefix="evensong-voice-")
+                made = TemporaryDirectory(prefix="evensong-voice-", ignore_cleanup_errors=True)
+                folder = self._cleanup.enter_context(made)
             super().__init__(f"{__package__}.worker", hear)
         except OSError as error:
-            self._remove_folder()
+            self._cleanup.close()
             raise Refusal("voice.cannot_start", cause=error.strerror or error) from error
-        self.send({"voice": voice, "model": str(model or ""), "folder": self._folder})
+        self.send({"voice": voice, "model": str(model or ""), "folder": folder})
 
     def end(self) -> None:
         super().end()
-        self._remove_folder()
-
-    def _remove_folder(self) -> None:
-        if self._folder:
-            shutil.rmtree(self._folder, ignore_errors=True)
+        self._cleanup.close()
 
 
 @contextmanager

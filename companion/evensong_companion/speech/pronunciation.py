@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from evensong_journals.pages.dates import in_words
 from evensong_prompts.book import Book
 
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
@@ -26,7 +27,7 @@ class Pronunciation:
         pairs = (entry.translate(_MARKS).partition("=") for entry in listed)
         self._respellings = {word.strip().casefold(): said.strip() for word, _, said in pairs}
         self._symbols: list[Rule] = [
-            (re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b-?"), self._date),
+            (re.compile(r"\b(\d{4}-\d\d-\d\d)\b-?"), lambda m: in_words(m[1], say) + " "),
             (re.compile(r"(?<![\w/.~:])/([a-z]+)\b(?!/)"), lambda m: say("ear.command", name=m[1])),
             (re.compile(r"(?<![\w-])--([a-z]+)"), lambda m: say("ear.flag", name=m[1])),
             (re.compile(r"(?<!\w)#(?=[^\W\d])"), lambda _: say("ear.tag") + " "),
@@ -66,10 +67,6 @@ class Pronunciation:
     def _nth(self, key: str, number: int) -> str:
         words = self._say(key).split()
         return words[number - 1] if 0 < number <= len(words) else str(number)
-
-    def _date(self, found: re.Match[str]) -> str:
-        month = self._say(f"common.month.{int(found[2])}")
-        return self._say("common.date", day=int(found[3]), month=month, year=found[1]) + " "
 
     def _king(self, found: re.Match[str]) -> str:
         # "Henry I knew" is likelier than Henry the First.

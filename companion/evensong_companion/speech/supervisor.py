@@ -8,9 +8,9 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias
 
+from evensong_companion.config import Settings
 from evensong_companion.home import Home
 from evensong_companion.models.child import Message
-from evensong_companion.settings import Settings
 from evensong_companion.speech.process import SpeechProcess, failure
 from evensong_companion.speech.script import Phrase, Script, hastened
 from evensong_engine.refusal import Refusal
@@ -94,9 +94,7 @@ class Supervisor:
             self._faults = 0
             if self._sent.get(message["number"]):
                 self._noticed.discard("voice.no_device")
-            self._sent = {
-                n: utterance for n, utterance in self._sent.items() if n > message["number"]
-            }
+            self._sent = {n: each for n, each in self._sent.items() if n > message["number"]}
         elif message["is"] == "mute" and message["number"] in self._sent:
             self._waiting.clear()
             self._sent.clear()

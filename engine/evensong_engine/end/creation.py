@@ -51,20 +51,16 @@ def _take(wizard: Wizard, sheet: Facts) -> None:
 def _make_own(wizard: Wizard, example: Facts) -> Scene[None]:
     wizard.name = yield Ask("end.name", "text", example["name"])
     usual = sorted(STATS, key=example["stats"].get, reverse=True)
-    best_first = yield Ask(
-        "end.stats", "picks", usual, {s: {} for s in STATS}, len(STATS), len(STATS)
-    )
+    stats: dict[str, Facts] = {stat: {} for stat in STATS}
+    best_first = yield Ask("end.stats", "picks", usual, stats, len(STATS), len(STATS))
     wizard.take_stats(dict(zip(best_first, reversed(SIZES), strict=True)))
 
     for turn, name in enumerate(example["plain"]):
         wizard.take_aspect((yield Ask("end.plain", "text", name, facts={"turn": turn})))
     for reach in REACHES:
-        kinds = {
-            kind: {"sides": STARTING_SIDES[kind]} for kind in (f"{reach}-magic", f"{reach}-weapon")
-        }
-        kind = yield Ask(
-            f"end.{reach}_kind", "choice", example[f"{reach}_kind"], kinds, facts={"reach": reach}
-        )
+        kinds = {k: {"sides": sides} for k, sides in STARTING_SIDES.items() if k.startswith(reach)}
+        usual_kind = example[f"{reach}_kind"]
+        kind = yield Ask(f"end.{reach}_kind", "choice", usual_kind, kinds, facts={"reach": reach})
         wizard.take_aspect((yield Ask(f"end.{reach}", "text", "", facts={"kind": kind})), kind)
     for kind in REGRET_KINDS:
         for turn, text in enumerate(example[f"{kind}s"]):

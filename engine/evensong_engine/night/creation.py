@@ -17,9 +17,8 @@ def create(heroine: Heroine, ready_made: Mapping[str, Facts]) -> Scene[None]:
         yield from _make_own(heroine, ready_made[first], ready_made[others[0]])
         return
     if way == "others":
-        first = yield Ask(
-            "night.ready_made", "choice", others[0], {id: {} for id in (*others, first)}
-        )
+        listed: dict[str, Facts] = {id: {} for id in (*others, first)}
+        first = yield Ask("night.ready_made", "choice", others[0], listed)
     sheet = ready_made[first]
     heroine.name, heroine.desire, heroine.promise = sheet["name"], sheet["desire"], sheet["promise"]
     heroine.humours = shared_out(sheet["humours"])
@@ -28,15 +27,11 @@ def create(heroine: Heroine, ready_made: Mapping[str, Facts]) -> Scene[None]:
 
 def _make_own(heroine: Heroine, usual: Facts, other: Facts) -> Scene[None]:
     """Enter takes the Desire and Promise of one ready-made heroine. Another's are the examples."""
-    heroine.name = yield Ask(
-        "night.name", "text", "", facts={"taken": usual["desire"] + usual["promise"]}
-    )
-    heroine.desire = yield Ask(
-        "night.desire", "text", usual["desire"], facts={"example": other["desire"]}
-    )
-    heroine.promise = yield Ask(
-        "night.promise", "text", usual["promise"], facts={"example": other["promise"]}
-    )
+    taken = {"taken": usual["desire"] + usual["promise"]}
+    heroine.name = yield Ask("night.name", "text", "", facts=taken)
+    for part in ("desire", "promise"):
+        ask = Ask(f"night.{part}", "text", usual[part], facts={"example": other[part]})
+        setattr(heroine, part, (yield ask))
 
     pools: dict[str, int] = {}
     for humour in HUMOURS[:-1]:

@@ -3,14 +3,14 @@
 import re
 from base64 import b64encode
 from dataclasses import dataclass, field, replace
-from datetime import date
 from hashlib import sha256
 from html import escape
 from pathlib import Path
 
 from evensong_journals.export import chart
 from evensong_journals.export.additions import as_html
-from evensong_journals.export.manuscript import SETTING, Manuscript, Say, day
+from evensong_journals.export.manuscript import SETTING, Manuscript, Say
+from evensong_journals.pages.dates import in_words
 from evensong_journals.pages.facts import tallies
 from evensong_journals.pages.page import Block
 
@@ -146,7 +146,7 @@ def _set(block: Block, say: Say) -> str:
                 say("export.book.lesson", title=block.title[:1].lower() + block.title[1:])
             )
         case "margin":
-            title = escape(say("export.book.margin", date=_margin_date(block.title, say)))
+            title = escape(say("export.book.margin", date=in_words(block.title, say)))
     if block.kind in ("lesson", "change") and not words:
         words = f'<p class="unwritten">{escape(say("export.unwritten"))}</p>'
     role = "asked" if block.kind in ("oracle", "reflection") else "label"
@@ -165,19 +165,12 @@ def _paragraphs(text: str) -> str:
     return "\n".join(f'<p class="typed" dir="auto">{escape(each)}</p>' for each in paragraphs)
 
 
-def _margin_date(title: str, say: Say) -> str:
-    try:
-        return day(date.fromisoformat(title), say)
-    except ValueError:
-        return title
-
-
 def _title_page(manuscript: Manuscript, say: Say) -> str:
     title = f"<bdi>{escape(manuscript.title)}</bdi>"
     if manuscript.title.startswith(name := f"{manuscript.character}: "):
         game = escape(manuscript.title.removeprefix(name))
         title = f'<bdi>{escape(manuscript.character)}</bdi> <span class="game">{game}</span>'
-    first, last = day(manuscript.begun, say), day(manuscript.last_played, say)
+    first, last = in_words(manuscript.begun, say), in_words(manuscript.last_played, say)
     dates = first if first == last else say("export.dates", first=first, last=last)
     return f'<header>{SUNSET}\n<h1>{title}</h1>\n<p class="dates">{escape(dates)}</p>\n</header>'
 

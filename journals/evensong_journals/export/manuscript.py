@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeAlias
 
+from evensong_journals.pages.dates import in_words
 from evensong_journals.pages.page import Block, Page
 
 Say: TypeAlias = Callable[..., str]
@@ -49,8 +50,8 @@ class Manuscript:
         """Every block, with a `dateline` before each session if there was more than one."""
         for session in self.sessions:
             if len(self.sessions) > 1:
-                words = say("export.dateline", number=session.number, date=day(session.date, say))
-                yield Block("dateline", words)
+                date = in_words(session.date, say)
+                yield Block("dateline", say("export.dateline", number=session.number, date=date))
             yield from session.blocks
 
 
@@ -78,11 +79,6 @@ def told_once(pages: Sequence[Page]) -> list[Page]:
     firsts = {page.front.session: page for page in reversed(pages) if page.front}
     opening, *later = (firsts[s.number]._replace(blocks=s.blocks) for s in manuscript.sessions)
     return [opening._replace(blocks=(Block("title", manuscript.title), *opening.blocks)), *later]
-
-
-def day(when: date, say: Say) -> str:
-    month = say(f"common.month.{when.month}")
-    return say("common.date", day=when.day, month=month, year=when.year)
 
 
 def _untitled(blocks: Sequence[Block], title: str) -> Iterator[Block]:

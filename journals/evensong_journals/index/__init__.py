@@ -22,15 +22,11 @@ Progress: TypeAlias = Callable[[int], AbstractContextManager[Callable[[int], Non
 """Given the number of files to be read, it yields a function to call as each few are done."""
 
 
-def _quietly(total: int) -> AbstractContextManager[Callable[[int], None]]:
-    return nullcontext(lambda done: None)
-
-
 def consult(
     journals: Path,
     index: Path,
     question: Callable[[sqlite3.Connection], T],
-    progress: Progress = _quietly,
+    progress: Progress = lambda total: nullcontext(lambda done: None),
 ) -> tuple[T, list[Refusal]]:
     """Bring the index up to date and put a question to it. With the answer comes what is amiss."""
 

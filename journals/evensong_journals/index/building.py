@@ -3,8 +3,7 @@
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -86,16 +85,15 @@ class Builder:
     def add(
         self, journals: Path, found: Survey, names: Sequence[str], advance: Callable[[int], None]
     ) -> None:
-        # SQLite takes in one batch on another processor while the next is being read.
-        with ThreadPoolExecutor(1) as writer:
-            writing: Future[None] | None = None
-            for batch in self._batches(journals, found, names):
-                if writing:
-                    writing.result()
-                writing = writer.submit(self._insert, batch)
+        [(last,)] = self._rows("select coalesce(max(id), 0) from files")
+        batch = Entries(journals, found)
+        for id, name in enumerate(names, last + 1):
+            batch.add(id, name)
+            if batch.size > _BATCH_BYTES or name is names[-1]:
+                for table, rows in batch.tables.items():
+                    self._db.table(table).insert_all(rows, batch_size=1000)
                 advance(len(batch.tables["files"]))
-            if writing:
-                writing.result()
+                batch = Entries(journals, found)
 
     def finish(self, found: Survey) -> None:
         self._mark_copies()
@@ -106,19 +104,6 @@ class Builder:
     def merge_words(self) -> None:
         """Until this is done, the words of a removed page are only marked as gone."""
         self._db.execute("insert into words (words) values ('optimize')")
-
-    def _batches(self, journals: Path, found: Survey, names: Sequence[str]) -> Iterator[Entries]:
-        [(last,)] = self._rows("select coalesce(max(id), 0) from files")
-        batch = Entries(journals, found)
-        for id, name in enumerate(names, last + 1):
-            batch.add(id, name)
-            if batch.size > _BATCH_BYTES or name is names[-1]:
-                yield batch
-                batch = Entries(journals, found)
-
-    def _insert(self, batch: Entries) -> None:
-        for name, rows in batch.tables.items():
-            self._db.table(name).insert_all(rows, batch_size=1000)
 
     def _mark_copies(self) -> None:
         claims: dict[object, list[tuple[str, int]]] = defaultdict(list)

@@ -1,7 +1,11 @@
-"""Dates as people type them."""
+"""Dates as people type them. dateutil reads them, and this finds the span that is meant.
+
+dateparser takes 600 ms to load, and reads "10:30" and the ambiguous "03/04/2025" as plain days.
+"""
 
 import re
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
@@ -36,6 +40,15 @@ def day_written(text: str) -> date:
     if spans or first != last:
         raise Refusal("review.date.unknown", typed=text[:40])
     return first
+
+
+def in_words(day: date | str, say: Callable[..., str]) -> str:
+    """A day as it is said. Text that is not an ISO date is left as the person wrote it."""
+    try:
+        day = date.fromisoformat(str(day))
+    except ValueError:
+        return str(day)
+    return say("common.date", day=day.day, month=say(f"common.month.{day.month}"), year=day.year)
 
 
 def _counted_back(text: str, today: date) -> tuple[date, date] | None:

@@ -58,9 +58,7 @@ class LivePages:
     def mark_lost_pages(self) -> None:
         """Have `catch_up` write again each page that is nowhere in the folder."""
         for sitting in list(self.save.sittings.values()):
-            there = (self.folder / sitting.file).is_file() and not self._holds_another_session(
-                sitting
-            )
+            there = (self.folder / sitting.file).is_file() and not self._name_is_reused(sitting)
             if sitting.file and not there and not self._find(sitting.session):
                 self._start_afresh(sitting)
 
@@ -162,7 +160,7 @@ class LivePages:
             theirs = sitting.theirs
             ours = self._wanted(sitting, found, self.renderer.end(sitting)).startswith(found)
             ours &= not theirs or _hash(found[: theirs["size"]]) == theirs["hash"]
-        if not ours and self._holds_another_session(sitting):
+        if not ours and self._name_is_reused(sitting):
             return self._find_moved(sitting)
         if not ours:
             self._record_edit(sitting, found)
@@ -173,9 +171,8 @@ class LivePages:
         self._folder_seen = True
         self._require_folder()
         if moved := self._find(sitting.session):
-            self.save.record_sitting(
-                replace(sitting, file=moved.relative_to(self.folder).as_posix())
-            )
+            file = moved.relative_to(self.folder).as_posix()
+            self.save.record_sitting(replace(sitting, file=file))
             return self._read(sitting.session)
         if sitting.whole:
             self._record_edit(sitting, b"")
@@ -187,7 +184,7 @@ class LivePages:
         self.save.record_sitting(replace(sitting, file="", whole=False, reached=0, theirs=None))
         self._last_seen.pop(sitting.session, None)
 
-    def _holds_another_session(self, sitting: Sitting) -> bool:
+    def _name_is_reused(self, sitting: Sitting) -> bool:
         """A name that a moved or deleted page left free may have been taken since."""
         from evensong_journals.pages.front_matter import front_of, read_properties
 

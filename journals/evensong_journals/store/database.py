@@ -51,9 +51,7 @@ def connect(index: Path | None, patience: float = 1) -> sqlite3.Connection:
     """The wait for a lock is short, and repeated by `use`, since Ctrl-C cannot break into it."""
     # Left to itself, SQLite would make a missing file that anyone could read.
     address = f"{index.absolute().as_uri()}?mode=rw" if index else ":memory:"
-    connection = sqlite3.connect(
-        address, timeout=patience, isolation_level=None, check_same_thread=False, uri=True
-    )
+    connection = sqlite3.connect(address, timeout=patience, isolation_level=None, uri=True)
     connection.execute("pragma secure_delete = on")
     return connection
 

@@ -27,9 +27,8 @@ def which_wizard(narrator: Narrator, ask: Ask) -> Telling[Any]:
     options = [_offered(narrator, id) for id in ask.options]
     question = narrator.choice(ask.id, narrator.say("end.create.who"), options, ask.default)
     chosen = yield from narrator.ask(replace(question, rules=("E1", "E2", "E3")))
-    narrator.pronouns_chosen = (
-        bool(narrator.options.get("pronouns")) or narrator.memory["pronouns"] != before
-    )
+    changed = narrator.memory["pronouns"] != before
+    narrator.pronouns_chosen = changed or bool(narrator.options.get("pronouns"))
     return chosen
 
 
@@ -89,11 +88,8 @@ def magic_or_weapon(narrator: Narrator, ask: Ask) -> Telling[Any]:
 
 
 def magic_or_weapon_name(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    kind = ask.facts["kind"]
-    text, suggested = (
-        narrator.say(f"end.create.{kind}.ask"),
-        narrator.say(f"end.create.{kind}.example"),
-    )
+    key = f"end.create.{ask.facts['kind']}"
+    text, suggested = narrator.say(f"{key}.ask"), narrator.say(f"{key}.example")
     return narrator.ask(narrator.phrase(ask.id, text, suggested, "E3"))
 
 
@@ -105,10 +101,8 @@ def regret(narrator: Narrator, ask: Ask) -> Telling[Any]:
 
 
 def created(narrator: Narrator) -> Telling[None]:
-    places = narrator.book.entries("end.settings")
-    narrator.memory["places"] = {
-        each.id: places[each.id]["name"] for each in narrator.state.settings
-    }
+    places, listed = narrator.book.entries("end.settings"), narrator.state.settings
+    narrator.memory["places"] = {each.id: places[each.id]["name"] for each in listed}
     yield narrator.sheet_block()
 
 

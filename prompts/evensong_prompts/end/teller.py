@@ -13,7 +13,6 @@ from evensong_engine.steps import Ask, Event, Facts, Move
 from evensong_prompts.end import (
     conflict,
     creation,
-    echoes,
     fallout,
     red_cards,
     regrets,
@@ -21,6 +20,7 @@ from evensong_prompts.end import (
     road,
     views,
 )
+from evensong_prompts.end.echoes import SORTS
 from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.recap import recap
 from evensong_prompts.end.regret_commands import private, reword
@@ -54,7 +54,7 @@ class EndTeller(Narrator):
             "outcome": "",  # the title that they will have
             "parting": "",  # what he said on the road at midnight
             "last_at": "",
-            "echoes": {sort: [] for sort in echoes.SORTS},
+            "echoes": {sort: [] for sort in SORTS},
             "picked": [],  # from the Resolution Tables, so that fresh ones are offered first
             "faced": {},  # how each Regret last went, and what he answered
             "met": [],  # Apostles

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from evensong_companion.input.likeness import words
+from evensong_companion.input.sayings import words
 from tests.by_voice import HandsFree, Microphone, configure
 from tests.sound import SoundServer, no_devices, until
 from tests.speakers import whisper

@@ -50,7 +50,7 @@ def main(mode, report):
     notice = Line("notice", "The voice has stopped.", "notice")
     for number, act in (
         (signal.SIGUSR1, front.interrupt),
-        (signal.SIGUSR2, lambda: front.notice(notice)),
+        (signal.SIGUSR2, lambda: front.tell([notice])),
     ):
         signal.signal(number, lambda *_, act=act: threading.Thread(target=act).start())
     question, backdrop = PASSAGE, BACKDROP

@@ -5,10 +5,10 @@ from queue import Empty, SimpleQueue
 
 import pytest
 
-from evensong_companion.dictation import listener, model
 from evensong_companion.dictation.listener import STOPPED, News
 from evensong_companion.fronts import Backdrop, Front, Interrupted
 from evensong_companion.input.intents import Answer, Command
+from evensong_companion.input.keys_or_voice import KeysOrVoice
 from evensong_prompts.lines import Question
 from tests.benchmarks.listening import COMMANDS, HUMOUR, REROLL
 from tests.scripted import app_with
@@ -112,8 +112,7 @@ def read(reader, question):
 def sit(monkeypatch):
     def sit(*script, mode="plain", hands_free=True):
         table = Table(script, mode)
-        monkeypatch.setattr(model, "ready_model", lambda *_: None)
-        monkeypatch.setattr(listener, "Listener", lambda _: table)
+        monkeypatch.setattr(KeysOrVoice, "start", lambda inputs: table)
         reader = app_with(table, listen=hands_free, voice=False).loop.reader
         return reader, table
 

@@ -1,15 +1,43 @@
-"""Replacing a scene's framing. The open scene is replayed, so no die changes."""
+"""Undoing a turn, and replacing a framing. Both replay the open scene, so no die changes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from evensong_companion.play.dealer import framing
-from evensong_companion.play.runner import restored, stored_deal
+from evensong_companion.play.runner import Diverged, restored, stored_deal
 from evensong_companion.play.story import OpenStory
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_journals.saves.records import Turn
 from evensong_prompts.lines import Deal, Dealt, Line
+
+
+def undo(story: OpenStory) -> list[Line]:
+    """Take back one turn. Returns what the player needs to hear again, to know where they are."""
+    turns = story.save.turns
+    last = len(turns) - 1
+    while turns[last].kind == "dropped":
+        last -= 1
+    if turns[last].kind in ("start", "lost"):
+        raise Refusal("save.undo_start" if last == 0 else "save.undo_mended")
+    start = story.scene_start(last)
+    scene, undone = turns[start:last], turns[last]
+    if any(turn.kind == "lost" for turn in scene):
+        raise Refusal("save.undo_mended")
+
+    with story.changing():
+        if story.pages.edited_to(last) > last:
+            raise Refusal("save.undo_edited")
+        try:
+            if undone.replaced:
+                lines = _retell(story, start, scene, undone.replaced, None)
+            else:
+                story.replay(scene)
+                story.retell(last, [])
+                lines = story.teller.recap() if undone.checkpoint else []
+        except Diverged:
+            raise Refusal("save.undo_mended") from None
+    return lines + story.write_pages()
 
 
 def another(story: OpenStory) -> list[Line]:
@@ -40,7 +68,7 @@ def drop(story: OpenStory) -> list[Line]:
         if "id" in current:
             story.dealer.seen.drop(framing(current))
         dealt = stored_deal(deal, story.dealer.deal(deal))
-        lines = retell_scene(story, start, scene, dealt, Turn("dropped", story.teller.name))
+        lines = _retell(story, start, scene, dealt, Turn("dropped", story.teller.name))
     return lines + story.write_pages()
 
 
@@ -55,11 +83,11 @@ def _reframe(story: OpenStory, dealt: Dealt) -> list[Line]:
     start = story.scene_start()
     mark = Turn("reframe", story.teller.name, replaced=current)
     with story.changing():
-        lines = retell_scene(story, start, story.save.turns[start:], stored_deal(deal, dealt), mark)
+        lines = _retell(story, start, story.save.turns[start:], stored_deal(deal, dealt), mark)
     return lines + story.write_pages()
 
 
-def retell_scene(
+def _retell(
     story: OpenStory, start: int, scene: Sequence[Turn], deal: Facts, mark: Turn | None
 ) -> list[Line]:
     """Tell the scene again with another last deal. Returns the lines that are new."""
