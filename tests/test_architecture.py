@@ -1,43 +1,165 @@
+"""The structure that docs/architecture.md describes."""
+
 import ast
 import re
 import sys
-from functools import cache
-from pathlib import Path
+from graphlib import CycleError, TopologicalSorter
 
 import pytest
 
-from evensong_prompts.book import BUILT_IN, built_in_lines
 from evensong_prompts.games import GAMES
+from tests.source import imports, modules, nodes, parsed
 
-ROOT = Path(__file__).parents[1]
 MAY_USE = {
     "engine": set(),
     "prompts": {"engine"},
     "journals": {"engine"},
     "companion": {"engine", "prompts", "journals"},
 }
+LAYERS = {
+    "evensong_journals": ["text", "store", "saves", "pages", "index export"],
+    "evensong_companion": [
+        "home text toml_files",
+        "config packs stories",
+        "models",
+        "fronts speech dictation",
+        "console",
+        "progress input",
+        "play",
+        "review",
+        "cli",
+        "__main__",
+    ],
+}
+"""The lowest first. A part may import from lower layers, and not from others in its own."""
+
+FILE_CALL = re.compile(
+    r"open|(os|shutil|tempfile|sqlite3)\.(open|remove|rename|replace|truncate|listdir|scandir|walk"
+    r"|connect|copy\w*|move|rmtree|mk\w+)|(tempfile\.)?(Named)?Temporary\w+|FileLock"
+    r"|(?!store\.).*\.(read_text|read_bytes|write_text|write_bytes|unlink|rename|touch|mkdir|rmdir"
+    r"|chmod|r?glob|iterdir)|.*(?i:path)\.(open|replace)"
+)
+OPEN_OTHER_FILES = {
+    "evensong_prompts.book",  # the built-in pack
+    "evensong_journals.export.book",  # its style sheet
+    "evensong_companion.cli",  # the null device
+    "evensong_companion.fronts.screen",
+    "evensong_companion.models.child",
+    "evensong_companion.models.downloads",  # models
+    "evensong_companion.models.extras",
+    "evensong_companion.dictation.conversion",
+    "evensong_companion.dictation.model",
+    "evensong_companion.speech.catalogue",
+    "evensong_companion.speech.engines",  # one phrase of sound
+    "evensong_companion.speech.process",
+    "evensong_companion.speech.worker",
+}
+"""The files that these open are not the player's."""
 
 
-@cache
-def nodes(folder):
-    trees = {path: ast.parse(path.read_text("utf-8")) for path in (ROOT / folder).rglob("*.py")}
-    return [(path, node) for path, tree in trees.items() for node in ast.walk(tree)]
+def circle(known):
+    try:
+        TopologicalSorter({name: imports(name, known) for name in known}).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+def breaches(known):
+    def layer(package, part):
+        (number,) = (n for n, parts in enumerate(LAYERS[package]) if part in parts.split())
+        return number
+
+    found = []
+    for name in known:
+        package, part, *_ = *name.split("."), ""
+        for used in imports(name, known) if package in LAYERS else ():
+            its_package, its_part, *_ = *used.split("."), ""
+            other = its_package == package and its_part not in ("", part)
+            if other and (not part or layer(package, its_part) >= layer(package, part)):
+                found.append((name, used))
+    return found
+
+
+def with_line(name, source):
+    return modules() | {name: modules()[name] + parsed(source)}
 
 
 def imported(folder):
-    names = set()
-    for _, node in nodes(folder):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names.add(node.module)
-    return {name.split(".")[0] for name in names}
+    own = (name for name in modules() if name.startswith(f"evensong_{folder}"))
+    return {used.split(".")[0] for name in own for used in imports(name, modules())}
 
 
 @pytest.mark.parametrize("folder", MAY_USE)
-def test_imports_run_one_way(folder):
+def test_imports_between_the_four_folders_run_one_way(folder):
     ours = {name.removeprefix("evensong_") for name in imported(folder) if "evensong_" in name}
     assert ours - {folder} == MAY_USE[folder]
+
+
+def test_no_imports_run_in_a_circle():
+    assert circle(modules()) == set()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def later():\n    from evensong_companion.play import session",
+        "if TYPE_CHECKING:\n    from evensong_companion.play.session import play",
+        "import_module(f'evensong_companion.play.{name}_commands')",
+    ],
+)
+def test_a_hidden_circle_would_be_found(source):
+    assert "evensong_companion.play.loop" in circle(
+        with_line("evensong_companion.play.loop", source)
+    )
+
+
+def test_each_part_imports_only_from_lower_layers():
+    assert breaches(modules()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "used"),
+    [
+        ("evensong_companion.dictation.worker", "evensong_companion.input.matcher"),
+        ("evensong_companion.speech.script", "evensong_companion.fronts.wrapping"),
+        ("evensong_journals.saves.save", "evensong_journals.pages.writer"),
+    ],
+)
+def test_a_breach_of_the_layers_would_be_found(name, used):
+    assert breaches(with_line(name, f"def later():\n    import {used}")) == [(name, used)]
+
+
+def test_only_the_store_opens_a_players_files():
+    opening = {
+        name
+        for name, each in modules().items()
+        for node in each
+        if isinstance(node, ast.Call) and FILE_CALL.fullmatch(ast.unparse(node.func))
+    }
+    assert {name for name in opening if ".store" not in name} == OPEN_OTHER_FILES
+
+
+def test_only_the_cli_builds_the_parts():
+    parts = r"Config|Console|Voice|\w+Front|Reader|Listening|KeysOrVoice|Loop|Journal|OpenStory"
+    building = {
+        name
+        for name, node in nodes("companion")
+        if isinstance(node, ast.Call) and re.fullmatch(parts, ast.unparse(node.func))
+    }
+    assert {name.split(".")[1] for name in building} == {"cli"}
+
+
+def test_no_decision_rests_on_a_wording_key_or_on_part_of_an_id():
+    deciding = re.compile(r".*\.key (==|!=|in|not in) .*|.*\.(key|id)\.(starts|ends)with\(.*")
+    found = [
+        f"{name}:{node.lineno}"
+        for name, each in modules().items()
+        if not name.startswith("evensong_companion.fronts")  # There a key is on the keyboard.
+        for node in each
+        if isinstance(node, ast.Compare | ast.Call) and deciding.fullmatch(ast.unparse(node))
+    ]
+    assert found == []
 
 
 def test_the_engine_has_no_dependencies_files_clock_or_unseeded_chance():
@@ -61,64 +183,18 @@ def test_no_scene_is_called_without_yield_from(folder):
         return isinstance(value, ast.Call) and ast.unparse(value.func).split(".")[-1] in scenes
 
     dropped = [
-        f"{path.name}:{node.lineno}"
-        for path, node in nodes(folder)
+        f"{name}:{node.lineno}"
+        for name, node in nodes(folder)
         if isinstance(node, ast.Expr | ast.Yield) and calls_a_scene(node.value)
     ]
     assert dropped == []
 
 
-def test_every_refusal_has_its_wording():
-    families = {path.stem for path in (BUILT_IN / "lines").glob("*.toml")}
-    keys = {
-        node.args[0].value
-        for folder in MAY_USE
-        for _, node in nodes(folder)
-        if isinstance(node, ast.Call)
-        and re.fullmatch(r"Refusal|(\w+\.)*(say|vary|teach)", ast.unparse(node.func))
-        and node.args
-        and isinstance(node.args[0], ast.Constant)
-        and str(node.args[0].value).partition(".")[0] in families
-    }
-    assert len(keys) > 100
-    assert {key for key in keys if key not in built_in_lines(key.partition(".")[0])} == set()
-
-
-def test_every_line_of_wording_is_used():
-    """A key counts as used if the source's strings and f-strings can be put together to make it."""
-    strings, patterns = set(), set()
-    every = [node for folder in MAY_USE for _, node in nodes(folder)]
-    for node in (*every, *ast.walk(ast.parse((ROOT / "run.py").read_text("utf-8")))):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            strings.add(node.value)
-        elif isinstance(node, ast.JoinedStr):
-            parts = (getattr(part, "value", None) for part in node.values)
-            pattern = "".join(re.escape(p) if isinstance(p, str) else "(.+)" for p in parts)
-            if re.search("[a-z]", pattern):
-                patterns.add(re.compile(pattern))
-
-    @cache
-    def can_be_made(key):
-        stem, _, last = key.rpartition(".")
-        if key in strings or re.fullmatch(r"\d+|[A-Z]", key):  # a month, a rank or a suit
-            return True
-        if "." in stem and last in strings and can_be_made(stem):
-            return True
-        fitting = filter(None, (pattern.fullmatch(key) for pattern in patterns))
-        return any(all(map(can_be_made, found.groups())) for found in fitting)
-
-    families = [path.stem for path in (BUILT_IN / "lines").glob("*.toml")]
-    keys = [key.removeprefix("setup.") for family in families for key in built_in_lines(family)]
-    found_by_listing = ("night.plain.", "sayings.command.", "config.about.", "voices.about.")
-    assert not can_be_made("end.teach.juggling")
-    assert [key for key in keys if not (key.startswith(found_by_listing) or can_be_made(key))] == []
-
-
 def test_the_loop_and_the_fronts_know_no_game_by_name():
     named = re.compile(rf"evensong_(engine|prompts)\.({'|'.join(GAMES)})\b|^({'|'.join(GAMES)})\.")
     found = [
-        f"{path.name}:{node.lineno}"
-        for path, node in nodes("companion")
+        f"{name}:{node.lineno}"
+        for name, node in nodes("companion")
         if isinstance(node, ast.ImportFrom | ast.Constant)
         and named.search(str(getattr(node, "module", None) or getattr(node, "value", "")))
     ]

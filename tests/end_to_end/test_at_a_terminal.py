@@ -11,6 +11,8 @@ from evensong_companion.input.commands import COMMANDS as SLASH_COMMANDS
 from tests.sound import no_devices
 from tests.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 NIGHT = ("play", "night", "--seed", "3", "--no-voice")
 GAMES = (["night"], ["end", "--length", "short"])
 ESCAPE_OR_DRAWING = re.compile("[\x1b\x9b\u2500-\u259f\u2800-\u28ff]|\r(?!\n)")

@@ -13,6 +13,8 @@ from tests.crashes import kill_and_resume
 from tests.support import COMMAND, need
 from tests.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 
 def test_no_acknowledged_answer_is_lost_or_doubled_by_sigkill(tmp_path):
     done = kill_and_resume(tmp_path, 32)

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ENTER = [""] * 4000
 PLAY = ("play", "end", "--seed", 3)
 

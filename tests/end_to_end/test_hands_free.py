@@ -1,8 +1,12 @@
 """Real speech out, real speech in, and no key pressed. A whole Night is among the benchmarks."""
 
+import pytest
+
 from evensong_companion.input.sayings import words
 from tests.by_voice import HandsFree, configure
 from tests.sound import SoundServer, until
+
+pytestmark = pytest.mark.slow
 
 PASSAGE = "The river does not care who is crossing it."
 

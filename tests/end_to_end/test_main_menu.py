@@ -5,6 +5,8 @@ import pytest
 
 from tests.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 HOW = "How would you like to play?"
 
 

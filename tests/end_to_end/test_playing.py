@@ -8,6 +8,8 @@ import pytest
 
 from tests.support import COMMAND
 
+pytestmark = pytest.mark.slow
+
 DEFAULTS = [""] * 80
 
 

@@ -8,6 +8,8 @@ import pytest
 from tests.scripted import play, resume, save_path, until
 from tests.support import COMMAND, Evensong, need
 
+pytestmark = pytest.mark.slow
+
 SECRET = "my real brother Tam"
 
 

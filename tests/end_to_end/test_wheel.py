@@ -12,6 +12,8 @@ import pytest
 from tests.sound import SoundServer, until
 from tests.support import need
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 
 

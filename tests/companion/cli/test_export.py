@@ -13,6 +13,8 @@ import pytest
 from tests.support import COMMAND, Evensong, need
 from tests.terminal import PATIENCE, Terminal
 
+pytestmark = pytest.mark.slow
+
 LESSON = "\n> [!lesson] About the world\n>\n> Doors open for her father's name.\n"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files and terminals")
 

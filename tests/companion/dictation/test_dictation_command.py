@@ -10,6 +10,8 @@ from tests.sound import no_devices
 from tests.speakers import whisper
 from tests.support import need
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def extra():

@@ -12,6 +12,8 @@ from tests.sound import SoundServer, no_devices, until
 from tests.speakers import whisper
 from tests.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 NIGHT = ("play", "night", "--seed", "11")
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from evensong_companion.text import cleaned
 
+pytestmark = pytest.mark.slow
+
 PARAGRAPHS = "The door was shut.\n\nShe knocked — twice, 静かに.\n\n/quit was no command here."
 
 

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 UP, DOWN = "\x1b[A", "\x1b[B"
 
 

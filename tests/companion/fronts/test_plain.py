@@ -70,3 +70,9 @@ def test_interrupting_a_wait_on_a_pipe_loses_no_line(tmp_path):
         ["answer", "half a line"],
         ["EOFError", ""],
     ]
+
+
+def test_backspace_takes_an_emoji_with_its_skin_tone(stage):
+    plain = stage("plain")
+    plain.press("a👍🏽\x7fb\r")
+    assert plain.recorded("answer") == ["ab"]

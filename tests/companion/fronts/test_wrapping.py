@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,3 +18,14 @@ def test_rows_fit_and_leave_nothing_out(text, room):
     rows = [text[start:end] for start, end in wrapped(text, room, room)]
     assert "".join(rows) == text
     assert all(columns(row.rstrip()) <= room for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "width"), [("👍🏽", 2), ("👩‍👩‍👧", 2), ("🇬🇧", 2), ("夜の森", 6), ("e\u0301\t“a”", 5)]
+)
+def test_a_character_is_as_wide_as_it_is_seen(text, width):
+    assert columns(text) == width
+
+
+def test_a_row_never_ends_inside_a_character():
+    assert wrapped("👍🏽" * 3, 5, 5) == [(0, 4), (4, 6)]

@@ -26,6 +26,7 @@ def assert_her_sheet_is_legal(teller):
 INVARIANTS = {"night": assert_her_sheet_is_legal, "end": assert_every_card_is_in_one_place}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("game", GAMES)
 def test_random_legal_play_reaches_an_ending(game, seed, monkeypatch):

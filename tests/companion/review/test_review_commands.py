@@ -13,7 +13,7 @@ from evensong_journals.pages.page import Block
 from tests.journals.pages import write_page
 from tests.support import COMMAND, Evensong, need
 
-pytestmark = pytest.mark.usefixtures("journals")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("journals")]
 
 
 def sessions(evensong, *options):

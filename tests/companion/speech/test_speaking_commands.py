@@ -20,6 +20,8 @@ from evensong_prompts.lines import Line
 from tests.sound import LOUD, is_running, speech_processes, until
 from tests.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 
 def settings(home):
     return tomllib.loads((home / "config.toml").read_text("utf-8"))

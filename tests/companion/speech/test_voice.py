@@ -15,6 +15,8 @@ from evensong_prompts.lines import Line, Question
 from tests.sound import RATE, is_running, speech_processes, until
 from tests.support import need
 
+pytestmark = pytest.mark.slow
+
 SHORT = Line("test", "The moon is low over the moor.", "story")
 LONG = Line("test", "The road goes on and on under the moon. " * 200, "story")
 

@@ -17,6 +17,8 @@ from evensong_prompts.book import say
 from tests.journals.export.stories import exported, roll
 from tests.support import Evensong, need
 
+pytestmark = pytest.mark.slow
+
 PHONE, DESK = {"width": 320, "height": 640}, {"width": 1280, "height": 800}
 UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)"
 
