@@ -4,12 +4,21 @@ import re
 import sys
 import unicodedata
 
+from evensong_engine.refusal import Refusal
 from evensong_journals.text import printable
+
+LONGEST_ANSWER = 100_000
 
 
 def cleaned(text: str) -> str:
     """Text as typed, less control characters and the space around it."""
     return printable(text).strip()
+
+
+def within_limit(text: str) -> str:
+    if len(text) > LONGEST_ANSWER:
+        raise Refusal("answer.too_long", length=f"{len(text):,}", limit=f"{LONGEST_ANSWER:,}")
+    return text
 
 
 def warn(message: str) -> None:

@@ -58,6 +58,9 @@ class Book:
     def explain(self, refusal: Refusal) -> str:
         return self.say(refusal.key, **refusal.facts)
 
+    def refused(self, refusal: Refusal, style: Style = "notice") -> Line:
+        return Line(refusal.key, self.explain(refusal), style)
+
     def listed(self, items: Iterable[object], joint: str = "and") -> str:
         """Items as they are said: "a, b and c". The joint is "and" or "or"."""
         *rest, last = [str(item) for item in items] or [""]

@@ -82,6 +82,18 @@ def write_journal(folder, pages):
             diary.write(f"[{day} 09:00] Heroine {number}\n{body}\n")
 
 
+def write_notes(folder, count):
+    """Short notes that are not Evensong's, as in a vault, and a jrnl diary of the same text."""
+    prose = Prose()
+    (folder / "journals").mkdir(parents=True)
+    with (folder / "diary.txt").open("w", encoding="utf-8") as diary:
+        for number in range(count):
+            day = date(2000, 1, 1) + timedelta(number // 2)
+            body = f"{prose(150)}\n\n{prose(150)} {RARE * (number % 100 == 7)}\n"
+            (folder / "journals" / f"{day} {number}.md").write_text(body, encoding="utf-8")
+            diary.write(f"[{day} 09:00] Note {number}\n{body}\n")
+
+
 def run(command, home, typed=b""):
     """Seconds, peak megabytes and output."""
     environment = {**os.environ, "EVENSONG_HOME": str(home)}
@@ -129,6 +141,18 @@ def measure(folder, pages):
     return figures | {name: statistics.median(each) for name, each in times.items()}, memory
 
 
+def measure_notes(folder, count):
+    write_notes(folder, count)
+    run([*COMMAND, "reindex"], folder)
+    commands = {
+        "jrnl search": [*jrnl_command(folder), "-contains", RARE, "--short"],
+        "grep -r": [shutil.which("grep"), "-ri", RARE, folder / "journals"],
+        f"search {RARE}": [*COMMAND, "search", RARE],
+    }
+    rounds = [{name: run(each, folder)[0] for name, each in commands.items()} for _ in range(RUNS)]
+    return {name: statistics.median(each[name] for each in rounds) for name in commands}
+
+
 def main():
     sizes = [int(word) for word in sys.argv[1:]] or [1_000, 10_000]
     results = {}
@@ -142,6 +166,11 @@ def main():
         cells = " | ".join(f"{results[pages][0][name]:.3f} s" for pages in sizes)
         print(f"| {name} | {cells} | {largest['jrnl search'] / seconds:.2f} |")
     print("| memory to index | " + " | ".join(f"{results[n][1]:.0f} MB" for n in sizes) + " | |")
+    with tempfile.TemporaryDirectory() as folder:
+        notes = measure_notes(Path(folder), sizes[-1])
+    print(f"\n| {sizes[-1]:,} notes of 300 words | Time | jrnl's search over this |\n|---|---|---|")
+    for name, seconds in notes.items():
+        print(f"| {name} | {seconds:.3f} s | {notes['jrnl search'] / seconds:.2f} |")
 
 
 if __name__ == "__main__":

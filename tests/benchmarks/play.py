@@ -56,6 +56,7 @@ def starts(folder):
 
     trials = {
         "jrnl": peer,
+        "`--version`": lambda: timed(lambda: evensong("--version")),
         "The Night, `--plain`": lambda: start("night", "--plain"),
         "Facing the End, `--plain`": lambda: start("end", "--plain"),
         "The Night, full REPL with voice": lambda: start("night", "--voice"),

@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = '# Café\nrate = 200\nplain = true\nspoken = "scenes"\n'
 
 

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from functools import cached_property
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from evensong_companion.config import Config
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
     from evensong_companion.input.listening import Listening
     from evensong_companion.play.loop import Loop
     from evensong_companion.review.journal import Journal
-
-_COMMAND_MODULES = {"basics": "basic", "writing": "writing", "scenes": "scene", "care": "scene"}
 
 
 class App:
@@ -97,7 +94,9 @@ class App:
             from evensong_companion.review.commands import ReviewCommands
 
             return ReviewCommands(self.journal)
-        return import_module(f"evensong_companion.play.{_COMMAND_MODULES[group]}_commands")
+        from evensong_companion.play import basic_commands, scene_commands, writing_commands
+
+        return {"basics": basic_commands, "writing": writing_commands}.get(group, scene_commands)
 
     def report(self, rows: Iterable[object], lines: Iterable[Line] = ()) -> None:
         """A command's result: one array for a program, or lines for a person."""

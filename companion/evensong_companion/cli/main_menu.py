@@ -1,5 +1,6 @@
 """The main menu: go on with a story, start one, or look back."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 
@@ -10,7 +11,7 @@ from evensong_companion.stories import SavedStory, saved_stories
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
-from evensong_prompts.lines import Line, Option
+from evensong_prompts.lines import Option
 from evensong_prompts.teller import choice
 
 _MOST_OFFERED = 3
@@ -31,7 +32,7 @@ def main_menu(app: App) -> None:
     unfinished = [story for story in stories if story.begun and not story.finished]
     has_past = bool(stories) or app.home.journals.is_dir()
     app.console.say("door.title", "heading")
-    app.console.tell(Line(why.key, book.explain(why), "notice") for why in unreadable)
+    app.console.tell(map(book.refused, unreadable))
     if has_past and app.config.settings.on_this_day:
         from evensong_companion.review.anniversary import recalled
 
@@ -52,7 +53,7 @@ def main_menu(app: App) -> None:
 
     chosen: Facts = {}
     try:
-        while (picked := app.loop.ask(question)) == "journal":
+        while (picked := app.loop.ask(question).value) == "journal":
             app.loop.run(Command("journal"), question)
         if picked == "other":
             picked, chosen = _another_way(app)
@@ -80,15 +81,15 @@ def _going_on(app: App, story: SavedStory) -> Option:
 
 def _another_way(app: App) -> tuple[str, Facts]:
     """A game and its options, for someone who does not know the flags."""
-    book = app.book
-    games = [Option(game, book.say(f"common.game.{game}")) for game in GAMES]
-    game = app.loop.ask(choice(book, "door.game", book.say("door.game"), games, games[0].id))
-    chosen = {}
-    for name, values in {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items():
-        key = f"door.{name}"
-        options = [Option(value, book.say(f"{key}.{value}")) for value in values]
-        chosen[name] = app.loop.ask(choice(book, key, book.say(f"{key}.ask"), options, values[0]))
-    return game, chosen
+
+    def pick(id: str, asked: str, values: Iterable[str], labels: str) -> str:
+        options = [Option(value, app.book.say(f"{labels}.{value}")) for value in values]
+        question = choice(app.book, id, app.book.say(asked), options, options[0].id)
+        return str(app.loop.ask(question).value)
+
+    game = pick("door.game", "door.game", GAMES, "common.game")
+    own = {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items()
+    return game, {n: pick(f"door.{n}", f"door.{n}.ask", values, f"door.{n}") for n, values in own}
 
 
 def _ask_how_to_play(app: App) -> bool:
@@ -101,7 +102,7 @@ def _ask_how_to_play(app: App) -> bool:
     app.show_in("plain")
     try:
         app.console.say("door.welcome")
-        way = app.loop.ask(choice(book, "door.way", book.say("door.how"), options, usual))
+        way = app.loop.ask(choice(book, "door.way", book.say("door.how"), options, usual)).value
     except (EOFError, KeyboardInterrupt):
         return False
     app.config.change(**_WAYS_TO_PLAY[way])

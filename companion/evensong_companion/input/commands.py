@@ -1,7 +1,7 @@
 """The /commands. This one table drives dispatch, help, completion and what can be said aloud.
 
 A command is run by the function `do_<name>` of whatever `cli/app.py` supplies for its group. A
-game adds commands of its own, as its teller's `views` and `moves`.
+game adds commands of its own, as its teller's `views` and `moves`. /dictate is the reader's.
 """
 
 from typing import Literal, NamedTuple

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evensong_companion.input.commands import command_in
-from evensong_companion.text import cleaned
+from evensong_companion.text import cleaned, within_limit
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_prompts.lines import Question
-
-LONGEST_ANSWER = 100_000
 
 
 @dataclass
@@ -35,13 +33,17 @@ class Draft:
         """Words that could not be sent, or were left unsent. They last from session to session."""
         self.private = False
         """Whether those words were meant for a private question."""
-        self.at_private_question = False
         self.on_disk = True
+        self.at_private_question = False
+        """Whether the story's open question is private, which makes any words kept now private."""
         self.typed = ""
         """What the next line starts with, as if the player had typed it."""
         self._dictated: dict[tuple[str, str], Passage] = {}
         self._path: Path | None = None
-        self._to_offer = self._put_in_line = False
+        self._to_offer = False
+        """The player has not yet been told of the waiting words."""
+        self._put_in_line = False
+        """They were typed in for the player to finish, so whatever is sent replaces them."""
 
     def open_beside(self, save: Path) -> None:
         self._path, kind, self.waiting = save.with_suffix(".draft"), "", ""
@@ -90,15 +92,15 @@ class Draft:
 
     def within_limit(self, words: str) -> str:
         """In a story, words too long for an answer are given a file of their own."""
-        if len(words) <= LONGEST_ANSWER:
-            return words
-        sizes = {"length": f"{len(words):,}", "limit": f"{LONGEST_ANSWER:,}"}
-        if self._path:
-            with suppress(OSError):
-                path = store.set_aside(words.encode(), self._path, ".long-{}.txt")
-                raise Refusal("answer.set_aside", path=path, **sizes)
-            self.keep(words)
-        raise Refusal("answer.too_long", **sizes)
+        try:
+            return within_limit(words)
+        except Refusal as too_long:
+            if self._path:
+                with suppress(OSError):
+                    path = store.set_aside(words.encode(), self._path, ".long-{}.txt")
+                    raise Refusal("answer.set_aside", path=path, **too_long.facts) from None
+                self.keep(words)
+            raise
 
     # Giving them back.
 
@@ -115,11 +117,12 @@ class Draft:
         return self.waiting
 
     def answered(self, *, in_words: bool) -> None:
-        """Words that were offered and then answered over are no longer wanted."""
+        """The story's question was answered. Words offered there and passed over are dropped."""
         if not self._to_offer and (self._put_in_line or in_words):
             self.clear()
 
     def sent(self, words: str) -> None:
+        """These words are now in a page. If they hold the waiting ones, those are done with."""
         command = command_in(self.waiting)
         if self.waiting in words or (command and command.words and command.words in words):
             self.clear()

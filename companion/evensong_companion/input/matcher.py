@@ -150,7 +150,7 @@ class Matcher:
                         break
                 else:
                     if words[0] not in self.slight:
-                        self.one(words[0])  # This raises the reason.
+                        self.one(words[0])  # It has just failed, and raises the BadAnswer again.
                 words = words[length:]
         return Answer([each.value[0] for each in picked], ", ".join(each.words for each in picked))
 
@@ -183,7 +183,7 @@ class Matcher:
 
 
 def prose(text: str, question: Question) -> Answer:
-    """Words that are an answer whatever they say. Only a passage keeps its line breaks."""
+    """Words that are an answer whatever they say. A name or phrase is put on one line."""
     return Answer(text if question.passage else " ".join(text.split()), text)
 
 

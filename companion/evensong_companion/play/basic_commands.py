@@ -1,5 +1,6 @@
 """/help, /repeat, /undo, /why and /quit."""
 
+from evensong_companion.input.commands import COMMANDS
 from evensong_companion.play.loop import BackToStory, Call
 from evensong_companion.play.replay import undo
 from evensong_companion.play.runner import restored
@@ -18,6 +19,8 @@ def do_help(call: Call) -> None:
         shown = every if topic == "all" else loop.help[topic]
     elif topic in every:
         shown = {topic: every[topic]}
+    elif topic in COMMANDS:
+        raise Refusal("commands.needs.story", command=topic)
     elif topic:
         topics = loop.book.listed([*loop.help, "all"], "or")
         raise Refusal("commands.no_topic", typed=shortened(topic), topics=topics)
@@ -56,8 +59,8 @@ def do_undo(call: Call) -> None:
         while count < int(call.words[:6] or 1):
             lines, count = undo(call.story) or lines, count + 1
     except Refusal as refusal:
-        lines.append(Line(refusal.key, call.loop.book.explain(refusal), "notice"))
-    raise call.loop.changed([call.line("play.undone", count=count), *lines])
+        lines.append(call.loop.book.refused(refusal))
+    call.loop.back_to_story([call.line("play.undone", count=count), *lines])
 
 
 def do_why(call: Call) -> None:
@@ -73,6 +76,6 @@ def do_quit(call: Call) -> None:
         story, turns = call.story, len(call.story.save.turns)
         if turns > story.pages.current.first and story.teller.name and not call.question.private:
             question = reflection(story.book, turns)
-            if words := loop.answer(question).value:
+            if words := loop.ask(question).value:
                 call.put_in_page(question.id, "reflection", words, question.text)
     raise EOFError

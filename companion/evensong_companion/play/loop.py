@@ -1,7 +1,7 @@
 """The one loop, for stories and menus: put a question, and run commands until it is answered."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple, NoReturn
 
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
@@ -19,7 +19,7 @@ from evensong_prompts.teller import choice
 
 
 class BackToStory(Exception):
-    """The story has changed, so any other question that was open is given up."""
+    """Give up any question that a command has asked, and put the story's."""
 
 
 class Loop:
@@ -39,11 +39,10 @@ class Loop:
         self.help = self._help_by_group()
         self.draft.open_beside(story.save.path)
 
-    def answer(self, question: Question) -> Answer:
+    def ask(self, question: Question) -> Answer:
         """Raises EOFError if the player leaves, and BackToStory if a command changes the story."""
         while not self._ended:
-            if not self.story or self.is_story_question(question):
-                self._offer_draft(question)
+            self._offer_draft(question)
             backdrop = self.backdrop()
             self.console.pose(question, backdrop)
             try:
@@ -59,13 +58,6 @@ class Loop:
                 self.refuse(refusal, question)
         raise EOFError
 
-    def ask(self, question: Question) -> Any:
-        """The answer to a question that is not the story's."""
-        answer = self.answer(question)
-        if question.kind == "text" and answer.words:
-            self.draft.sent(answer.words)
-        return answer.value
-
     def confirm(self, id: str, text: str, default: bool = False) -> bool:
         """Yes or no. Leaving is no, and ends the next question too."""
         options = [Option(each, self.book.say(f"common.{each}")) for each in ("yes", "no")]
@@ -74,7 +66,7 @@ class Loop:
         except EOFError:
             self._ended = True
             return False
-        return bool(answer == "yes")
+        return bool(answer.value == "yes")
 
     def run(self, command: Command, question: Question) -> Answer | None:
         """Some commands, such as /write, end in an answer to the question."""
@@ -83,14 +75,14 @@ class Loop:
             self.console.tell(story.teller.views[name](story.teller, command.words))
             return None
         if story and name in story.teller.moves:
-            raise self.changed(story.answer(Move(name, command.words)))
+            self.back_to_story(story.answer(Move(name, command.words)))
         if name not in self.commands():
             raise self._unavailable(name)
-        if name in self._running:
+        # A menu does not open inside itself, but a second /quit must still leave.
+        if name in self._running and name != "quit" and not command.words:
             raise Refusal("play.not_now", command=name)
         handler = getattr(self._group(COMMANDS[name].group), f"do_{name}")
-        # A second /quit, at the question that the first asks, must still leave.
-        self._running |= {name} - {"quit"}
+        self._running.add(name)
         try:
             answer: Answer | None = handler(Call(self, name, command.words, question))
         finally:
@@ -102,9 +94,10 @@ class Loop:
         self.last_said = lines
         self.console.tell(lines)
 
-    def changed(self, lines: list[Line]) -> BackToStory:
+    def back_to_story(self, lines: list[Line]) -> NoReturn:
+        """Tell how a command changed the story, and go on to its question."""
         self.tell(lines)
-        return BackToStory()
+        raise BackToStory
 
     def refuse(self, refusal: Refusal, question: Question, words: str = "") -> None:
         """Say why. A sentence given where the story wanted a choice is held for /draft."""
@@ -151,13 +144,13 @@ class Loop:
         return Refusal(key, typed=shortened(name), near="".join(near))
 
     def _offer_draft(self, question: Question) -> None:
-        self.draft.at_private_question = question.private
-        in_line = self.console.mode == "full"
+        """With no story open there is nowhere to save the words, so they are always printed."""
+        in_line, private = self.console.mode == "full", self.draft.private
         if words := self.draft.offer(question, in_line=in_line):
             key = "play.draft_typed" if in_line else "play.draft"
-            id = "play.private_draft" if self.draft.private and not in_line else key
-            text = self.book.say(key, words=words)
-            self.console.tell([Line(id, text, "notice", private=self.draft.private)])
+            text = self.book.say(key if self.story else "play.draft_unsaved", words=words)
+            id = "play.private_draft" if private and not in_line else key
+            self.console.tell([Line(id, text, "notice", private=private)])
 
 
 class Call(NamedTuple):
@@ -183,7 +176,7 @@ class Call(NamedTuple):
         return self.words
 
     def refuse_if_private(self) -> None:
-        """Nothing typed while a private question is open goes in the page."""
+        """No command may add to the page while the story's question is a private one."""
         if self.story.question and self.story.question.private:
             raise Refusal("play.not_now", command=self.name)
 

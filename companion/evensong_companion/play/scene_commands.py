@@ -7,7 +7,7 @@ from evensong_prompts.lines import Question
 
 
 def do_another(call: Call) -> None:
-    raise call.loop.changed(replay.another(call.story))
+    call.loop.back_to_story(replay.another(call.story))
 
 
 def do_mine(call: Call) -> None:
@@ -15,26 +15,26 @@ def do_mine(call: Call) -> None:
     replay.open_framing(call.story)  # With none to replace, refuse before asking for words.
     text, hint = call.line("play.mine").text, call.line("play.mine_hint").text
     question = Question("play.mine", "text", text, hint=hint, passage=True)
-    if words := call.words or call.loop.answer(question).value:
+    if words := call.words or call.loop.ask(question).value:
         with call.loop.draft.kept_if_refused(words):
             lines = replay.mine(call.story, words)
         call.loop.draft.sent(words)
-        raise call.loop.changed(lines)
+        call.loop.back_to_story(lines)
 
 
 def do_x(call: Call) -> None:
     call.loop.console.voice.hush()
-    raise call.loop.changed([call.line("play.dropped"), *replay.drop(call.story)])
+    call.loop.back_to_story([call.line("play.dropped"), *replay.drop(call.story)])
 
 
 def do_veil(call: Call) -> None:
     call.loop.console.voice.hush()
-    raise call.loop.changed(replay.veil(call.story))
+    call.loop.back_to_story(replay.veil(call.story))
 
 
 def do_pause(call: Call) -> None:
     call.loop.console.voice.hush()
-    call.loop.answer(Question("pause", "text", call.line("play.paused").text, waits=True))
+    call.loop.ask(Question("pause", "text", call.line("play.paused").text, waits=True))
 
 
 def _consult(call: Call) -> None:

@@ -25,7 +25,8 @@ def play(loop: Loop, story: OpenStory, opening: list[Line]) -> None:
 
 
 def _take_turn(loop: Loop, story: OpenStory, question: Question) -> None:
-    answer = loop.answer(question)
+    loop.draft.at_private_question = question.private
+    answer = loop.ask(question)
     written = answer.words if question.kind == "text" else ""
     try:
         with loop.draft.kept_if_refused(written):

@@ -57,7 +57,7 @@ def do_pronouns(call: Call) -> None:
         pronouns = option_named(book, first[0], options)
     except BadAnswer:
         raise Refusal("commands.needs.pronouns") from None
-    raise call.loop.changed(call.story.answer(Move("pronouns", pronouns)))
+    call.loop.back_to_story(call.story.answer(Move("pronouns", pronouns)))
 
 
 def _wants_words(call: Call) -> bool:

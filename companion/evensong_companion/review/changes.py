@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from evensong_companion.input.draft import Draft
 from evensong_companion.review.journal import Journal
 from evensong_companion.review.page_lines import game_name
 from evensong_companion.stories import Story, delete_save
-from evensong_companion.text import cleaned, shortened
+from evensong_companion.text import cleaned, shortened, within_limit
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.index import forget_stale_words, listing
@@ -20,7 +19,7 @@ from evensong_prompts.lines import Line
 
 
 def note(journal: Journal, session: SessionRow, typed: str) -> Line:
-    if not (text := Draft().within_limit(cleaned(typed))):
+    if not (text := within_limit(cleaned(typed))):
         return journal.book.line("review.tending.no_note")
     add_margin_note(journal.folder / session.name, text, date.today())
     return _about(journal, "noted", session)

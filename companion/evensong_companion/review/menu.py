@@ -101,7 +101,7 @@ class Menu:
         journal.present(list(listings.hit_lines(self._book, hits)))
         text, hint = self._book.say("review.menu.open"), self._book.say("review.menu.hint")
         which = Question("review.open", "number", text, 0, hint=hint, max=len(hits))
-        while hits and (number := self._loop.ask(which)):
+        while hits and (number := self._loop.ask(which).value):
             showing.open_numbered(journal, number, self._mechanics)
 
     def _narrow(self) -> None:
@@ -143,6 +143,7 @@ class Menu:
         text = self._text("note", passage=True)
         try:
             self._console.tell([changes.note(self._journal, session, text)])
+            self._loop.draft.sent(text)
         except (Refusal, OSError):
             unkept = self._book.say("review.tending.unkept")
             self._console.tell([Line("review.tending.unkept", text, "player", unkept)])
@@ -166,7 +167,7 @@ class Menu:
         try:
             actions[picked]()
         except Refusal as refusal:
-            self._console.tell([Line(refusal.key, self._book.explain(refusal), "error")])
+            self._console.tell([self._book.refused(refusal, "error")])
         except OSError as error:
             facts = {"path": error.filename or self._journal.folder, "cause": error.strerror}
             self._console.say("cli.file_failed", "error", **facts)
@@ -185,7 +186,9 @@ class Menu:
                 *(options[:_AT_ONCE] if rest else options),
                 *(Option(id, self._book.say(f"review.menu.option.{id}")) for id in ends),
             )
-            id = self._loop.ask(Question(f"review.{key}", "choice", text, leave, offered, hint))
+            id = self._loop.ask(
+                Question(f"review.{key}", "choice", text, leave, offered, hint)
+            ).value
             if id != "more" or not rest:
                 return "" if id == leave else str(id)
             options = rest
@@ -193,4 +196,4 @@ class Menu:
     def _text(self, key: str, hint: str = "hint", passage: bool = False) -> str:
         text, hint = self._book.say(f"review.menu.{key}"), self._book.say(f"review.menu.{hint}")
         question = Question(f"review.{key}", "text", text, hint=hint, passage=passage)
-        return str(self._loop.ask(question))
+        return str(self._loop.ask(question).value)

@@ -1,11 +1,16 @@
 """Whatever works at one question works at all of them."""
 
+import shlex
+import sys
+
 import pytest
 
+from evensong_companion.home import find_home
 from evensong_companion.input.commands import COMMANDS
 from tests.scripted import Script, app_with, at_the_menu, page, play, resume, until
 
 AT_A_SCENE = until("night.humour")
+HELD = "She walks the long road home, doesn't she?"
 
 
 def asked(script):
@@ -91,3 +96,37 @@ def test_nothing_reaches_the_page_from_a_pause_at_a_private_question():
 def test_too_long_a_line_is_refused_at_the_main_menu():
     (error,) = at_the_menu("a" * 100_001).errors
     assert "one answer holds 100,000" in error
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [["search", HELD, "", ""], ["search", "/draft", ""], ["stories", "1", "tag", "/draft", "", ""]],
+    ids=["the same words", "as a query", "refused as a tag"],
+)
+def test_a_draft_outlasts_being_used_in_a_search_or_a_tag(steps):
+    script = play("night", AT_A_SCENE, HELD, "/journal", *steps, until("night.humour"), "/draft")
+    assert script.said("play.kept") and f"> {HELD}" in page()
+
+
+def test_a_draft_made_into_a_margin_note_is_no_longer_waiting():
+    script = play("night", AT_A_SCENE, HELD, "/journal", "stories", "1", "note", "/draft", "/draft")
+    assert script.errors[-1] == "No words are waiting to be sent." and page().count(HELD) == 1
+
+
+@pytest.fixture
+def failing_editor(monkeypatch):
+    program = "import pathlib, sys; pathlib.Path(sys.argv[1]).write_text('Saved.'); sys.exit(1)"
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", program]))
+    monkeypatch.setattr(Script, "interactive", True)
+
+
+def test_what_a_failing_editor_saved_is_offered_at_the_same_question(failing_editor):
+    script = play("night", "", "", "/quit", "/edit", "/draft")
+    assert "“Saved.”" in script.texts("play.draft")[0] and "> Saved." in page()
+
+
+def test_with_no_story_to_keep_them_a_failing_editors_words_are_printed(failing_editor):
+    play("night", "", "")
+    find_home().config.touch()
+    (told,) = at_the_menu("journal", "stories", "1", "note", "/edit").texts("play.draft")
+    assert told.endswith("could not be saved, so here they are: Saved.")

@@ -158,6 +158,7 @@ def test_a_later_sessions_recap_does_not_keep_undone_words():
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.slow
 def test_no_mixture_of_crashes_edits_and_second_thoughts_loses_or_leaks_a_word(seed):
     Mishaps(seed).run()
 

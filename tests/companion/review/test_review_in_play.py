@@ -12,7 +12,7 @@ from evensong_journals.pages.page import Block
 from evensong_prompts.book import Book
 from tests.journals.pages import write_page
 
-pytestmark = pytest.mark.usefixtures("journals")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("journals")]
 
 
 def said(messages):

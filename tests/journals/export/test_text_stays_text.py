@@ -18,6 +18,8 @@ from evensong_prompts.book import say
 from tests.journals.export.stories import Html, exported, page, roll
 from tests.journals.texts import MARKDOWN, TYPED
 
+pytestmark = pytest.mark.slow
+
 ACTIVE = [
     *["<script>x()</script>", "<img src=x onerror=x()>", "<!--", "<div>", "</title>", '"><b a="'],
     *["![a](http://a.test/b)", "[a](javascript:x())", "[a](data:text/html,b)", "<file:///a>"],
