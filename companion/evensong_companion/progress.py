@@ -5,19 +5,20 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from evensong_companion.console import Console
+import click
 
-Advance = Callable[[int], None]
+from evensong_companion.console import Console
 
 _QUIET_SECONDS = 5
 """A screen reader reads every line, so words come no oftener than this between the quarters."""
 
 
 @contextmanager
-def progress(console: Console, label: str, total: int) -> Iterator[Advance]:
+def progress(console: Console, label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each amount done. Nothing goes to standard output."""
     total = max(total, 1)
-    with _bar(console, label, total) as draw:
+    drawn = console.mode == "full" and sys.stderr.isatty()
+    with click.progressbar(length=total, label=label, hidden=not drawn, file=sys.stderr) as bar:
         done = told = 0
         told_at = time.monotonic()
 
@@ -25,31 +26,14 @@ def progress(console: Console, label: str, total: int) -> Iterator[Advance]:
             nonlocal done, told, told_at
             done += amount
             percent = min(done * 100 // total, 100)
-            if draw:
-                draw(amount)
+            bar.update(amount)
             slow = percent >= told + 5 and time.monotonic() > told_at + _QUIET_SECONDS
             if slow or percent // 25 > told // 25:
                 told, told_at = percent, time.monotonic()
                 line = console.book.line("models.progress", label=label, percent=percent)
-                if not draw:
+                if not drawn:
                     print(line.text, file=sys.stderr, flush=True)
                 if console.speaking and percent < 100 and not console.voice.busy:
                     console.voice.tell([line])
 
         yield advance
-
-
-@contextmanager
-def _bar(console: Console, label: str, total: int) -> Iterator[Advance | None]:
-    if console.mode != "full" or not sys.stderr.isatty():
-        yield None
-        return
-
-    import rich.console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
-    name = TextColumn("{task.description}", markup=False)
-    screen = rich.console.Console(stderr=True)
-    with Progress(name, BarColumn(), TaskProgressColumn(), console=screen) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda amount: bar.advance(task, amount)

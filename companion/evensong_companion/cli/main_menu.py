@@ -7,6 +7,7 @@ from datetime import date
 from evensong_companion.cli.app import App
 from evensong_companion.cli.opening import resume, start
 from evensong_companion.input.intents import Command
+from evensong_companion.review.anniversary import recalled
 from evensong_companion.stories import SavedStory, saved_stories
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
@@ -34,8 +35,6 @@ def main_menu(app: App) -> None:
     app.console.say("door.title", "heading")
     app.console.tell(map(book.refused, unreadable))
     if has_past and app.config.settings.on_this_day:
-        from evensong_companion.review.anniversary import recalled
-
         app.console.tell(recalled(app.home, book, date.today()))
 
     options = [_going_on(app, story) for story in unfinished[:_MOST_OFFERED]]

@@ -12,6 +12,7 @@ from evensong_companion.play.story import OpenStory, now
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_journals.pages.live import LivePages
+from evensong_journals.saves.mending import mend
 from evensong_journals.saves.records import Header
 from evensong_journals.saves.save import Save
 from evensong_journals.saves.seen import Seen
@@ -99,10 +100,7 @@ def _opened(app: App, save: Save) -> OpenStory:
 
 
 def _mended(app: App, save: Save) -> bool:
-    from evensong_journals.saves.mending import mend
-
-    book = app.book
-    text = book.say("save.damaged", path=save.path, line=save.damaged[0])
+    text = app.book.say("save.damaged", path=save.path, line=save.damaged[0])
     if not app.loop.confirm("resume.damaged", text, default=True):
         return False
     app.console.say("save.mended", "notice", path=mend(save))

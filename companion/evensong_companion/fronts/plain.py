@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from evensong_companion.fronts import Backdrop, Front
 from evensong_companion.fronts.piped import PipedLines
@@ -10,9 +9,6 @@ from evensong_companion.fronts.screen import window, write
 from evensong_companion.fronts.typesetting import PROMPT, Row, Typesetter
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Question
-
-if TYPE_CHECKING:
-    from evensong_companion.fronts.plain_keys import PlainKeys
 
 
 class PlainFront(Front):
@@ -23,7 +19,7 @@ class PlainFront(Front):
         self.interactive = self._on_screen and sys.stdin.isatty()
         self._private = False
         self._piped = PipedLines()
-        self._keys: PlainKeys | None = None
+        self._keys = None
         # The Windows console edits a line by itself, with no escape sequences.
         if self.interactive and sys.platform != "win32":
             from evensong_companion.fronts import plain_keys

@@ -3,6 +3,7 @@
 This is the only code in Evensong that uses the network.
 """
 
+import hashlib
 import os
 import shutil
 import tempfile
@@ -76,8 +77,6 @@ def hub() -> str:
 
 
 def _keep(model: Model, file: ModelFile, path: Path, advance: Callable[[int], None]) -> None:
-    import hashlib
-
     digest = hashlib.sha256()
     with open(path, "wb", opener=private) as kept:
         for piece in _pieces(f"{hub()}/{model.repository}/resolve/main/{file.path}"):

@@ -1,8 +1,12 @@
 """The optional packages, and the command that adds a missing one."""
 
+import json
+import shlex
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from evensong_engine.refusal import Refusal
 
@@ -43,9 +47,7 @@ def install_command(extra: str) -> str:
 
 def _source() -> tuple[str, bool]:
     """The path or address that this copy came from, and whether it runs from there."""
-    import json
     from importlib.metadata import distribution
-    from urllib.parse import urlsplit
     from urllib.request import url2pathname
 
     origin = json.loads(distribution("evensong").read_text("direct_url.json") or "{}")
@@ -60,7 +62,5 @@ def _source() -> tuple[str, bool]:
 
 
 def _shell(*words: str) -> str:
-    import shlex
-    import subprocess
 
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

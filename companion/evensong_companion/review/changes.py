@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date
 
+from evensong_companion.input.editor import edit_file
 from evensong_companion.review.journal import Journal
 from evensong_companion.review.page_lines import game_name
 from evensong_companion.stories import Story, delete_save
@@ -45,8 +46,6 @@ def tag(journal: Journal, session: SessionRow, typed: Sequence[str], remove: boo
 
 
 def edit(journal: Journal, session: SessionRow) -> Line:
-    from evensong_companion.input.editor import edit_file
-
     path = journal.folder / session.name
     before = store.read_bytes(path)
     edit_file(path)

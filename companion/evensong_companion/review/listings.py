@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from evensong_companion.review.chart import grief_line, table
 from evensong_companion.review.journal import Bookmark, Journal
 from evensong_companion.review.page_lines import game_name
 from evensong_journals.index import listing
 from evensong_journals.index.listing import Faced, Filters, Lesson, SessionRow
+from evensong_journals.index.query import parse
+from evensong_journals.index.searching import Hit, search
 from evensong_journals.pages.dates import in_words
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line
-
-if TYPE_CHECKING:
-    from evensong_journals.index.searching import Hit
 
 USUAL_HITS = 20
 USUAL_ROWS = 50
@@ -30,11 +28,8 @@ def rows_wanted(limit: int | None, usual: int = -1) -> int:
 
 def find_hits(
     journal: Journal, typed: Sequence[str], filters: Filters, mine: bool, limit: int | None
-) -> "list[Hit]":
+) -> list[Hit]:
     """The first of these ways to read the query that finds anything."""
-    from evensong_journals.index.query import parse
-    from evensong_journals.index.searching import search
-
     count = rows_wanted(limit, USUAL_HITS)
     queries = list(dict.fromkeys(map(parse, typed)))
     hits = journal.consult(
@@ -45,7 +40,7 @@ def find_hits(
     return hits
 
 
-def hit_lines(book: Book, hits: "Sequence[Hit]") -> Iterator[Line]:
+def hit_lines(book: Book, hits: Sequence[Hit]) -> Iterator[Line]:
     if not hits:
         yield book.line("review.search.none")
     for number, hit in enumerate(hits, 1):
@@ -54,7 +49,7 @@ def hit_lines(book: Book, hits: "Sequence[Hit]") -> Iterator[Line]:
         yield Line("review.snippet", hit.snippet, marked=hit.marked)
 
 
-def hit_label(book: Book, hit: "Hit") -> str:
+def hit_label(book: Book, hit: Hit) -> str:
     if hit.story:
         date = in_words(hit.date or "", book.say)
         label = book.say("review.search.page", character=hit.title, session=hit.session, date=date)

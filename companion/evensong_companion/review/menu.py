@@ -186,11 +186,10 @@ class Menu:
                 *(options[:_AT_ONCE] if rest else options),
                 *(Option(id, self._book.say(f"review.menu.option.{id}")) for id in ends),
             )
-            id = self._loop.ask(
-                Question(f"review.{key}", "choice", text, leave, offered, hint)
-            ).value
+            question = Question(f"review.{key}", "choice", text, leave, offered, hint)
+            id: str = self._loop.ask(question).value
             if id != "more" or not rest:
-                return "" if id == leave else str(id)
+                return "" if id == leave else id
             options = rest
 
     def _text(self, key: str, hint: str = "hint", passage: bool = False) -> str:

@@ -5,6 +5,7 @@ reads the orders, so that a hush never waits for an engine.
 """
 
 import os
+import shutil
 import sys
 import threading
 import time
@@ -50,8 +51,6 @@ class Worker:
 
     def leave(self) -> NoReturn:
         if folder := self._opening["folder"]:
-            import shutil
-
             shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
 

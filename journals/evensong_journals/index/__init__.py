@@ -75,17 +75,15 @@ def clear(index: Path) -> None:
 
 def find_page(journals: Path, index: Path, story: str, session: int) -> Path | None:
     """Where a session's page is now. The index is not changed, and only saves opening files."""
-    from evensong_journals.pages.front_matter import front_of, read_properties
+    from evensong_journals.pages.front_matter import session_in
 
     others = "select name, stamp from files where story is not ? or session is not ?"
     known = dict(peek(index, lambda db: db.execute(others, (story, session)).fetchall()))
     stamps = survey(journals).stamps
     for name in sorted(stamps, key=precedence):
-        if known.get(name_key(name)) != stamp_key(stamps[name]):
-            with suppress(Refusal):
-                front = front_of(read_properties(journals / name), journals / name)
-                if front and (front.story, front.session) == (story, session):
-                    return journals / name
+        unknown = known.get(name_key(name)) != stamp_key(stamps[name])
+        if unknown and session_in(journals / name) == (story, session):
+            return journals / name
     return None
 
 

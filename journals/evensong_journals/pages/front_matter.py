@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -49,6 +50,14 @@ def read_properties(path: Path) -> Properties:
         return find_properties(printable(read_text(path)))
     except OSError as error:
         raise Unreadable(path, error) from None
+
+
+def session_in(path: Path) -> tuple[str, int] | None:
+    """The story and session that a file is a page of, if it can be read and is one."""
+    with suppress(Refusal):
+        if front := front_of(read_properties(path), path):
+            return front.story, front.session
+    return None
 
 
 def find_properties(text: str) -> Properties:

@@ -186,14 +186,10 @@ class LivePages:
 
     def _name_is_reused(self, sitting: Sitting) -> bool:
         """A name that a moved or deleted page left free may have been taken since."""
-        from evensong_journals.pages.front_matter import front_of, read_properties
+        from evensong_journals.pages.front_matter import session_in
 
-        path, own = self.folder / sitting.file, (self.save.header.story, sitting.session)
-        try:
-            front = front_of(read_properties(path), path)
-        except Refusal:
-            return False
-        return bool(front and (front.story, front.session) != own)
+        own = self.save.header.story, sitting.session
+        return session_in(self.folder / sitting.file) not in (None, own)
 
     def _record_edit(self, sitting: Sitting, found: bytes) -> None:
         """Keep the page as the player left it, and settle where later turns will go."""

@@ -51,7 +51,7 @@ def test_plain_mode_loads_neither_prompt_toolkit_nor_rich(tmp_path):
     done, _ = piped(tmp_path, b"one\n", "-X", "importtime")
     loaded = {row.rpartition("|")[2].strip() for row in done.stderr.decode().splitlines()}
     assert "evensong_companion.fronts.plain" in loaded
-    assert not loaded & {"prompt_toolkit", "rich"}
+    assert not loaded & {"prompt_toolkit", "wcwidth", "chardet", "markdown_it", "yaml"}
 
 
 def test_interrupting_a_wait_on_a_pipe_loses_no_line(tmp_path):

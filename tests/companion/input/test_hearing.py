@@ -31,7 +31,7 @@ CARDS = Question(
 )
 PICKS = Question("picks", "picks", "", options=HUMOUR.options, min=2, max=2)
 BIG_DICE = Question("roll", "dice", "", dice=(Die("stat", 12), Die("stat", 12)))
-DOOR = Question("door", "choice", "", options=(Option("a", "Leave"), Option("b", "Go on")))
+MENU = Question("menu", "choice", "", options=(Option("back", "Back"), Option("b", "Go on")))
 TEXT = Question("lesson", "text", "")
 
 
@@ -79,7 +79,8 @@ def heard(question, text):
         (ROLL, "A one, a one and a five", "1 1 5"),
         (BIG_DICE, "Ten, 12", "10 12"),
         (BIG_DICE, "Three three", "3 3"),
-        (DOOR, "Go on", "2"),
+        (MENU, "Go on", "2"),
+        (MENU, "Go back", "1"),
     ],
 )
 def test_a_clear_answer_means_the_same_as_the_typed_line(question, text, line):
