@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from evensong_engine.steps import Die, Facts, Kind
 
@@ -90,16 +90,14 @@ class Question:
     """Nothing is asked. Play waits for Enter, and takes no talk in the room for an answer."""
 
 
-@dataclass(frozen=True)
-class Deal:
+class Deal(NamedTuple):
     """A request for a framing: one of these entries of a collection, the least seen first."""
 
     collection: str
     among: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Dealt:
+class Dealt(NamedTuple):
     """The answer to a Deal. With no `id`, the player framed it, veiled it, or none was left."""
 
     id: str = ""

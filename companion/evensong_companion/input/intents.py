@@ -1,7 +1,7 @@
 """What a player's words were taken to mean."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from evensong_engine.refusal import Refusal
 
@@ -21,8 +21,7 @@ class Command:
     words: str = ""
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(NamedTuple):
     """Words that cannot be acted on as they are."""
 
     words: str = ""

@@ -110,7 +110,7 @@ def restored(lines: Sequence[Facts]) -> list[Line]:
 
 
 def stored_deal(deal: Deal, dealt: Dealt) -> Facts:
-    return {"from": deal.collection, **{key: value for key, value in vars(dealt).items() if value}}
+    return {"from": deal.collection} | {key: each for key, each in dealt._asdict().items() if each}
 
 
 def _dealt(deal: Facts) -> Dealt:
