@@ -1,10 +1,13 @@
 """Worded output: what a teller hands to the screen, the voice and the page."""
 
+from __future__ import annotations
+
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
-from evensong_engine.steps import Die, Facts, Kind
+if TYPE_CHECKING:  # A search never loads the engine.
+    from evensong_engine.steps import Die, Facts, Kind
 
 T = TypeVar("T")
 

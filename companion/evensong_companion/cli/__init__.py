@@ -84,7 +84,7 @@ def evensong(context: click.Context) -> None:
 
 def main() -> None:
     # Starting makes many objects and no garbage. Looking for it cost a tenth of the time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(25_000)
     _use_utf8()
     try:
         evensong(prog_name="evensong")

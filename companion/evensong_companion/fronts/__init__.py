@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from evensong_engine.steps import Facts
 from evensong_prompts.lines import Line, Question
 
 Mode = Literal["full", "plain", "json"]
@@ -16,7 +15,7 @@ class Backdrop(NamedTuple):
 
     status: Sequence[str] = ()
     """The parts of the status line, the most needed first. A narrow window drops the last."""
-    sheet: Facts = MappingProxyType({})
+    sheet: Mapping[str, Any] = MappingProxyType({})
     commands: Mapping[str, str] = MappingProxyType({})
     """Each command's name, without its slash, and a line of help."""
     draft: str = ""
@@ -66,5 +65,5 @@ class Front(ABC):
         """What was typed and not sent when the last read ended early. It is safe on hang-up."""
         return ""
 
-    def finish(self, story: str, finished: bool, sheet: Facts) -> None:  # noqa: B027
+    def finish(self, story: str, finished: bool, sheet: Mapping[str, Any]) -> None:  # noqa: B027
         """A session of play is over."""
