@@ -35,7 +35,7 @@ LAYERS = {
 
 FILE_CALL = re.compile(
     r"open|(os|shutil|tempfile|sqlite3)\.(open|remove|rename|replace|truncate|listdir|scandir|walk"
-    r"|connect|copy\w*|move|rmtree|mk\w+)|(tempfile\.)?(Named)?Temporary\w+|FileLock"
+    r"|connect|copy\w*|move|rmtree|mk\w+)|(tempfile\.)?(Named)?Temporary\w+|lock_file"
     r"|(?!store\.).*\.(read_text|read_bytes|write_text|write_bytes|unlink|rename|touch|mkdir|rmdir"
     r"|chmod|r?glob|iterdir)|.*(?i:path)\.(open|replace)"
 )
