@@ -13,7 +13,6 @@ import traceback
 from collections import Counter
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import asdict
 from itertools import count
 from random import Random
 from unittest.mock import patch
@@ -133,7 +132,7 @@ def answers(random):
 
 def config(random):
     home = find_home()
-    values = asdict(Settings()) | {"evensong": 1}
+    values = Settings()._asdict() | {"evensong": 1}
     for name in random.sample(sorted(values), 3):
         values[name] = random.choice([*VALUES, odd_text(random)])
     raw = document(values).encode(random.choice(["utf-8", "utf-8", "utf-16", "cp1252"]), "ignore")
