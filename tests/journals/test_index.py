@@ -286,3 +286,11 @@ def test_a_moved_page_is_found_by_what_it_holds(journal, indexed):
     assert find_page(journal.folder, journal.index, "avis", 2) == moved
     assert find_page(journal.folder, journal.index, "avis", 3) is None
     assert journal.index.exists() == indexed
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+@pytest.mark.parametrize("target", ["gone.db", "gone/index.db"])
+def test_an_index_that_is_a_link_to_nothing_still_answers(journal, tmp_path, target):
+    journal.index.parent.mkdir()
+    journal.index.symlink_to(tmp_path / target)
+    assert journal.found("lantern") == ["avis.md", "shopping.md"]

@@ -136,6 +136,14 @@ def create_empty(path: Path) -> None:
     path.touch(0o600, exist_ok=False)
 
 
+def ensure(path: Path) -> None:
+    """Make the file privately, before a library can make it for all to read."""
+    # Closing a file lets go of any SQLite locks on it, so one that is there is not opened.
+    if not path.exists():
+        make_folder(path.parent)
+        path.touch(0o600)
+
+
 def set_aside(content: bytes, beside: Path, ending: str) -> Path:
     """Write a new file, with the first number that is free in place of the {} in `ending`."""
     names = (beside.with_suffix(ending.format(number)) for number in count(1))

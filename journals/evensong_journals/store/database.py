@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from evensong_journals.store import create_empty, make_folder, remove
+from evensong_journals.store import ensure, remove
 
 T = TypeVar("T")
 
@@ -25,9 +25,7 @@ def use(index: Path, work: Callable[[sqlite3.Connection], T]) -> T:
     """
     failures = 0
     while True:
-        make_folder(index.parent)
-        with suppress(FileExistsError):
-            create_empty(index)
+        ensure(index)
         try:
             opened = index.stat()
         except FileNotFoundError:  # Another process has just thrown it away.
