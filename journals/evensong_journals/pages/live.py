@@ -110,7 +110,13 @@ class LivePages:
         if len(wanted) > len(found):
             if not sitting.file:
                 sitting = self._create(sitting)
-            store.append(self.folder / sitting.file, wanted[len(found) :], sync=last_time)
+            path = self.folder / sitting.file
+            try:
+                store.append(path, wanted[len(found) :], sync=last_time)
+            except OSError:
+                if path.stat().st_size != len(found):  # The half that was left is not an edit.
+                    self._last_seen.pop(session, None)
+                raise
             self._last_seen[session] = wanted
             self.save.record_page(session, end)
         if last_time:

@@ -1,9 +1,11 @@
 """The page belongs to the player, and is current after every answer."""
 
+import errno
 import shutil
 
 import pytest
 
+from evensong_journals import store
 from tests.companion.play.mishaps import Mishaps
 from tests.scripted import page, page_paths, play, resume, save_path, until
 
@@ -206,3 +208,19 @@ def test_play_never_writes_a_page_too_large_to_read():
     sizes = [path.stat().st_size for path in page_paths()]
     assert max(sizes) < 10 * 1024 * 1024 < sum(sizes)
     assert page().count("月") == 40 * 99_000
+
+
+def test_half_a_write_that_could_not_be_taken_back_is_not_taken_for_an_edit(monkeypatch):
+    append = store.append
+
+    def failing_once(path, content, **how):
+        if path.suffix != ".md" or b"cold" not in content:
+            return append(path, content, **how)
+        monkeypatch.setattr(store, "append", append)
+        append(path, content[: content.index(b"cold")], **how)
+        raise OSError(errno.EIO, "Input/output error", str(path))
+
+    monkeypatch.setattr(store, "append", failing_once)
+    play("night", *WRITTEN, "")
+    assert store.append is append
+    assert page().count("The hearth is") == page().count("The hearth is cold") == 1
