@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from evensong_companion.input.commands import command_in
 from evensong_companion.text import cleaned, within_limit
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
@@ -121,10 +120,9 @@ class Draft:
         if not self._to_offer and (self._put_in_line or in_words):
             self.clear()
 
-    def sent(self, words: str) -> None:
+    def sent(self, words: str, command: str) -> None:
         """These words are now in a page. If they hold the waiting ones, those are done with."""
-        command = command_in(self.waiting)
-        if self.waiting in words or (command and command.words and command.words in words):
+        if self.waiting.removeprefix(f"/{command} ") in words:
             self.clear()
 
     def clear(self) -> None:

@@ -184,5 +184,5 @@ class Call(NamedTuple):
         self.refuse_if_private()
         with self.loop.draft.kept_if_refused(words):
             lines = self.story.aside([Line(id, words, "page", title, kind)])
-        self.loop.draft.sent(words)
+        self.loop.draft.sent(words, self.name)
         self.loop.console.tell([*lines, self.line("play.kept")])

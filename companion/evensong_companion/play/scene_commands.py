@@ -18,7 +18,7 @@ def do_mine(call: Call) -> None:
     if words := call.words or call.loop.ask(question).value:
         with call.loop.draft.kept_if_refused(words):
             lines = replay.mine(call.story, words)
-        call.loop.draft.sent(words)
+        call.loop.draft.sent(words, call.name)
         call.loop.back_to_story(lines)
 
 

@@ -143,7 +143,7 @@ class Menu:
         text = self._text("note", passage=True)
         try:
             self._console.tell([changes.note(self._journal, session, text)])
-            self._loop.draft.sent(text)
+            self._loop.draft.sent(text, "note")
         except (Refusal, OSError):
             unkept = self._book.say("review.tending.unkept")
             self._console.tell([Line("review.tending.unkept", text, "player", unkept)])

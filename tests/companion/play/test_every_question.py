@@ -7,6 +7,7 @@ import pytest
 
 from evensong_companion.home import find_home
 from evensong_companion.input.commands import COMMANDS
+from evensong_companion.input.draft import Draft
 from tests.scripted import Script, app_with, at_the_menu, page, play, resume, until
 
 AT_A_SCENE = until("night.humour")
@@ -130,3 +131,12 @@ def test_with_no_story_to_keep_them_a_failing_editors_words_are_printed(failing_
     find_home().config.touch()
     (told,) = at_the_menu("journal", "stories", "1", "note", "/edit").texts("play.draft")
     assert told.endswith("could not be saved, so here they are: Saved.")
+
+
+def test_a_draft_of_one_command_is_not_cleared_by_another_with_the_same_words():
+    draft = Draft()
+    draft.keep("/mine The gate")
+    draft.sent("The gate was shut", "note")
+    assert draft.waiting == "/mine The gate"
+    draft.sent("The gate was shut", "mine")
+    assert draft.waiting == ""
