@@ -15,6 +15,7 @@ _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 _MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-"})
 _MARKUP = frozenset("<>[]{}*_`~|\\^#=•·")
 _SUITS = dict(zip("♠♥♦♣", "SHDC", strict=True))
+_DAY = re.compile(r"\b(\d{4}-(?:0[1-9]|1[0-2])-\d\d)\b-?")
 _WORD = re.compile(r"(?<![\w'])'?\w+(?:'\w+)*'?")
 
 Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
@@ -27,7 +28,7 @@ class Pronunciation:
         pairs = (entry.translate(_MARKS).partition("=") for entry in listed)
         self._respellings = {word.strip().casefold(): said.strip() for word, _, said in pairs}
         self._symbols: list[Rule] = [
-            (re.compile(r"\b(\d{4}-\d\d-\d\d)\b-?"), lambda m: in_words(m[1], say) + " "),
+            (_DAY, lambda m: in_words(m[1], say) + " "),
             (re.compile(r"(?<![\w/.~:])/([a-z]+)\b(?!/)"), lambda m: say("ear.command", name=m[1])),
             (re.compile(r"(?<![\w-])--([a-z]+)"), lambda m: say("ear.flag", name=m[1])),
             (re.compile(r"(?<!\w)#(?=[^\W\d])"), lambda _: say("ear.tag") + " "),

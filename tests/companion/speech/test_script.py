@@ -29,6 +29,7 @@ def said(what, style="info"):
         ("Roll 2d4 and a d8.", "Roll 2 4-sided dice and an 8-sided die."),
         ("Play QH, 10D or 7♠.", "Play Queen of Hearts, 10 of Diamonds or 7 of Spades."),
         ("Try /undo, or --plain.", "Try slash undo, or dash dash plain."),
+        ("Ring 0161-49-60-11", "Ring 0161-49-60-11"),
         ("2026-03-14: 75% #grief", "14 March 2026: 75 per cent tag grief"),
         ("Henry IV, Act II. The Henry I knew.", "Henry the Fourth, Act 2. The Henry I knew."),
         ("## A **bold** `word` | ─── | 🙂", "A bold word"),
