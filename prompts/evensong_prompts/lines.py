@@ -6,7 +6,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
-if TYPE_CHECKING:  # A search never loads the engine.
+if TYPE_CHECKING:  # A search never loads the engine's steps.
     from evensong_engine.steps import Die, Facts, Kind
 
 T = TypeVar("T")

@@ -17,7 +17,6 @@ from evensong_engine.refusal import Refusal
 from evensong_journals.export import FORMATS, export
 from evensong_journals.export.manuscript import told_once
 from evensong_journals.pages.page import Page
-from evensong_journals.pages.parser import read_page
 from evensong_journals.store import replacing
 from evensong_prompts.book import say
 
@@ -100,6 +99,8 @@ def _save(app: App, pages: Sequence[Page], to: str, path: Path, force: bool) -> 
 
 
 def _check_replaceable(app: App, path: Path) -> None:
+    from evensong_journals.pages.parser import read_page
+
     if not path.is_file():
         raise Refusal("export.not_a_file", path=path)
     home, real = app.home, path.resolve()

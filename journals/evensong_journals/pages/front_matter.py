@@ -8,8 +8,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.dates import day_written
 from evensong_journals.pages.page import FORMAT, FrontMatter
@@ -133,6 +131,8 @@ def _fields(source: str) -> dict[str, Any]:
 
 def _loaded(source: str) -> dict[str, Any] | None:
     """None if it is not YAML, or is too long or too deep to load quickly."""
+    import yaml
+
     if len(source) >= _LONGEST_YAML or source.count("[") + source.count("{") >= 200:
         return None
     # To YAML, tags written with their hashes are a comment.

@@ -192,6 +192,12 @@ def test_reindex_shows_progress_on_a_large_folder(evensong, journals):
     assert len(done.stderr.splitlines()) > 1 and "100 per cent" in done.stderr
 
 
+def test_help_loads_no_parser(evensong):
+    imports = evensong("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "evensong_companion.review.listings" in imports
+    assert "markdown_it" not in imports and "yaml" not in imports
+
+
 def test_a_search_of_a_fresh_index_loads_neither_parser_nor_builder(evensong, journals):
     def imports():
         return evensong("search", "lantern", PYTHONPROFILEIMPORTTIME="1").stderr
