@@ -81,10 +81,16 @@ def main():
             player, listening = Player(game), game.listening()
             while listening and player.said < 200:
                 listening = player.say(*player.reply(game.asks[-1]))
+            assert game.process.wait() == 0
         minutes = (time.monotonic() - began) / 60
 
         assert game.messages[-1]["finished"]
-        assert len(evensong.json("lessons")) == len(LESSONS)
+        assert not [each for each in game.messages if each["type"] == "error"]
+        learned = {each["about"]: each["text"] for each in evensong.json("lessons")}
+        assert learned.keys() == LESSONS.keys()
+        assert set(learned.values()) <= {each["text"] for each in game.said("listening.read_back")}
+        (page,) = evensong.pages()
+        assert all(lesson in page.read_text(encoding="utf-8") for lesson in learned.values())
         typed = evensong.messages("play", "night", "--seed", SEED, typed=[""] * len(game.asks))
         results = [each["facts"] for each in typed if each.get("id") == "night.result"]
         assert [each["facts"] for each in game.said("night.result")] == results

@@ -68,7 +68,7 @@ def test_a_real_card_is_heard_in_real_play_and_a_key_hushes_it(evensong, sound):
         terminal.press("a")
         # No pause in the script is this long, and the scene has half a minute still to run.
         sound.wait_for_quiet(1.5)
-        assert sound.loud_seconds(pressed) < 3
+        assert sound.loud_seconds(pressed + 1.5) == 0
         assert terminal.process.isalive()
 
 
