@@ -29,6 +29,12 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
+        at = getattr(error, "pos", len(text))
+        if not (odd := text[at : at + 1]).isascii():
+            from unicodedata import name
+
+            what, line = name(odd, "character").lower(), text.count("\n", 0, at) + 1
+            raise Refusal("toml.odd_character", path=path, line=line, what=what) from None
         key = "toml.backslash" if re.search(r"'\\'|hex value", str(error)) else "toml.invalid"
         raise Refusal(key, path=path, cause=error) from None
     version = str(table.pop("evensong", FORMAT))

@@ -52,6 +52,9 @@ def test_a_wrong_value_is_refused_and_not_stored(evensong, home, name, value, ca
     [
         ("My settings\nrate = 200\n", "line 1"),
         ('journal_dir = "C:\\Users\\me"\n', "single quotes"),
+        ("volume = 9\nrate =\u00a0200\n", "line 2 that TOML does not allow there: no-break space"),
+        ("rate\u202f= 200\n", "narrow no-break space"),
+        ("voice = “Amy”\n", "left double quotation mark"),
         ("evensong = 2\n", "newer Evensong"),
         pytest.param("rate = 0x" + "f" * 5000, "too large", id="huge"),
         ("rate = 100\nRate = 200\n", "twice"),
