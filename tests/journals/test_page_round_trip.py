@@ -44,11 +44,12 @@ def test_blocks_come_back_as_they_were_written(written):
 def test_no_text_becomes_markup_in_another_reader(block):
     reader = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tags = set(re.findall(r"<(\w+)", reader.render(render_block(block))))
-    own = {"narration": {"p", "em"}, "text": {"p"}, "card": {"blockquote", "p", "br"}}
+    own = {"narration": {"p", "em"}, "text": {"p"}}
+    breaks = {"br"} if "\n" in block.text else set()
     if block.kind in HEADINGS:
         assert tags == {f"h{len(HEADINGS[block.kind])}"}
     else:
-        assert tags <= own.get(block.kind, {"blockquote", "p"})
+        assert tags <= own.get(block.kind, {"blockquote", "p"}) | breaks
 
 
 @given(blocks())

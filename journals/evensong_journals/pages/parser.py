@@ -13,6 +13,7 @@ from evensong_engine.refusal import Refusal
 from evensong_journals.pages.dialect import DEEPEST, MARKDOWN
 from evensong_journals.pages.front_matter import Properties, front_of, read_properties
 from evensong_journals.pages.page import Block, Page
+from evensong_journals.pages.reflowed import parted, unwrap
 from evensong_journals.pages.writer import CALLOUTS, HEADINGS
 from evensong_journals.text import printable
 
@@ -45,6 +46,7 @@ def page_of(properties: Properties, path: Path) -> Page:
 
 def blocks_in(source: str) -> Iterator[Block]:
     tokens = MARKDOWN.parse(source)
+    unwrap(tokens)
     lines = source.split("\n")
     depth = start = 0
     for position, token in enumerate(tokens):
@@ -83,7 +85,8 @@ def _quotation(first: str, rest: str) -> Block:
     text = (_plain(first[callout.end() :]) + rest).strip("\n")
     # Obsidian's everyday callout is "note", so one that does not fold is a person's own.
     if name in _CALLOUT_KINDS and (name != "note" or callout[2] or "Now:" in text):
-        return Block(_CALLOUT_KINDS[name], title, text)
+        kind = _CALLOUT_KINDS[name]
+        return Block(kind, title, text) if rest else Block(kind, *parted(kind, title, text))
     return Block("text", "", f"{title}\n{text}".strip("\n"))
 
 
@@ -94,7 +97,7 @@ def _plain(source: str) -> str:
 
 def _inline(source: str) -> list[Token]:
     if len(source) > LONGEST_STYLED:
-        return [Token("text", "", 0, content=unescapeAll(source))]
+        return [Token("text", "", 0, content=unescapeAll(source.replace("  \n", "\n")))]
     return MARKDOWN.inline.parse(source, MARKDOWN, {}, [])
 
 

@@ -64,17 +64,16 @@ def render_block(block: Block) -> str:
         title = title[:-1] + "\\#" if title.endswith("#") and title != "\\#" else title
         return f"\n{HEADINGS[block.kind]} {title}".rstrip(" ") + "\n"
     paragraphs = [escaped(line) for line in text.split("\n")] if text else []
-    body = "\n".join(paragraphs)
+    # A formatter joins lines that have no hard break, and a title to the line just under it.
+    hard_break = "\\\\\n" if block.kind == "card" else "  \n"
+    body = re.sub("(?<=[^\n])\n(?=[^\n])", hard_break, "\n".join(paragraphs))
     if block.kind in ("narration", "text"):
         mark = "*" if block.kind == "narration" else ""
         return "".join(f"\n{mark}{each}{mark}\n" for each in re.split("\n\n+", body) if each)
-    if block.kind == "card":
-        body = re.sub("(?<=[^\n])\n(?=[^\n])", "\\\\\n", body)
     if block.kind != "player":
         fold = "-" if block.kind in FOLDED else ""
-        gap = "\n" if fold or block.kind == "card" else "\n\n"
         head = f"[!{CALLOUTS[block.kind]}]{fold} {title}".rstrip(" ")
-        body = head + gap + body if body else head
+        body = f"{head}\n\n{body}" if body else head
     if not body:
         return ""
     return "\n" + "".join(f"> {line}\n" if line else ">\n" for line in body.split("\n"))
