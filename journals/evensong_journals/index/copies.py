@@ -2,11 +2,15 @@
 
 import re
 
-_CONFLICT = r"(?i)[ ._(-]+(?:sync-conflict|(?:[^()]* )?conflict(?:ed)?[ -](?:copy|\d)).*(?=\.\w+$)"
+_CONFLICT = r"""(?xi)
+    (?: [ ]\([^()/]*conflicted[ ]copy[^()/]*\)      # Dropbox, Nextcloud and Obsidian
+      | [ ]\(SFConflict[ ][^()/]*\)                 # Seafile
+      | [._](?:sync-)?conflict-\d{8}-\d{6}(?:-\w+)? # Syncthing and ownCloud
+    )(?=\.[^/]*$)"""
 
 
 def original_name(name: str) -> str:
-    """The name without what Dropbox, Nextcloud, Obsidian or Syncthing add to a conflict copy."""
+    """The name without what a sync tool adds to a conflict copy."""
     return re.sub(_CONFLICT, "", name) if "conflict" in name.lower() else name
 
 
