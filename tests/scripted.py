@@ -64,6 +64,10 @@ def until(*ids):
     return step
 
 
+WRITTEN = [until("night.prologue"), "The hearth is cold"]
+"""The steps to a first passage in The Night."""
+
+
 def legal_answer(question, random):
     ids = [option.id for option in question.options]
     match question.kind:
@@ -91,6 +95,14 @@ def resume(*steps):
     return script
 
 
+def resume_at_a_terminal(*steps):
+    """Only a person is asked the questions that a program would not expect."""
+    script = Script(steps)
+    script.interactive = True
+    opening.resume(app_with(script), saved_stories(find_home())[0].id)
+    return script
+
+
 def at_the_menu(*steps):
     script = Script(steps)
     main_menu(app_with(script))
@@ -105,6 +117,12 @@ def page_paths():
 def page():
     """The text of every page."""
     return "\n".join(path.read_text(encoding="utf-8") for path in page_paths())
+
+
+def holding(words, folder):
+    """The files in which the words are to be found."""
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in files if words.encode() in path.read_bytes()]
 
 
 def save_path():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,6 +16,14 @@ def need(present, what):
     """Skip for want of something that a new machine lacks. CI installs it all, so there, fail."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def bound_by_permissions():
+    """A command to run another through. Root may write anywhere, until it gives that up."""
+    if os.geteuid() != 0:
+        return []
+    need(shutil.which("setpriv"), "setpriv")
+    return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
 
 
 def seeded(arguments):
@@ -33,9 +42,9 @@ class Evensong:
     def environment(self, **more):
         return {**os.environ, "EVENSONG_HOME": os.fspath(self.home), **more}
 
-    def __call__(self, *arguments, typed=(), status=0, **variables):
+    def __call__(self, *arguments, typed=(), status=0, under=(), **variables):
         done = subprocess.run(
-            [*COMMAND, *seeded(arguments)],
+            [*under, *COMMAND, *seeded(arguments)],
             input="".join(f"{line}\n" for line in typed),
             capture_output=True,
             encoding="utf-8",

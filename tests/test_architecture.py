@@ -20,7 +20,7 @@ LAYERS = {
     "evensong_journals": ["text", "store", "saves", "pages", "index export"],
     "evensong_companion": [
         "home text toml_files",
-        "config packs stories",
+        "config packs stories story_files",
         "models",
         "fronts speech dictation",
         "console",

@@ -49,8 +49,9 @@ class Config:
             except Refusal as refusal:
                 warn(say("config.ignored", path=path, why=Book().explain(refusal)))
         self.settings = Settings(**values)
-        folder = self.settings.journal_dir
-        self.home = replace(home, journals=path.parent / expanded(folder)) if folder else home
+        self.home, self._warn = home, warn
+        if folder := self.settings.journal_dir:
+            self.home = replace(home, journals=path.parent / expanded(folder), journals_chosen=True)
 
     def change(self, **changes: Any) -> None:
         """For now and in the file, which keeps its remarks and order. None removes a line."""
@@ -65,6 +66,8 @@ class Config:
             else:
                 document[written.get(name, name)] = value
         store.make_folder(path.parent)
+        if path.exists() and (original := store.keep_original(store.read_bytes(path), path)):
+            self._warn(say("file.original_kept", path=path, original=original))
         store.write(path, tomlkit.dumps(document).encode(errors="replace"))
         given = {name: value for name, value in changes.items() if value is not None}
         self.settings = self.settings._replace(**given)

@@ -1,8 +1,11 @@
 """Where a player's files live."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from evensong_journals.store.folder import JournalFolder
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,8 @@ class Home:
     cache: Path
     """What can be made again. It is outside the folders that people sync."""
     journals: Path
+    journals_chosen: bool = False
+    """Whether the player has named the journal folder."""
 
     @property
     def saves(self) -> Path:
@@ -35,8 +40,16 @@ class Home:
     def locks(self) -> Path:
         return self.cache / "locks"
 
+    @property
+    def editing(self) -> Path:
+        return self.cache / "editing"
+
     def save_of(self, story: str) -> Path:
-        return self.saves / f"{story}.jsonl"
+        """An id may come from an edited page, so it never chooses the folder."""
+        return self.saves / (re.sub(r"[/\\:]", "_", story)[:200] + ".jsonl")
+
+    def journal_folder(self) -> JournalFolder:
+        return JournalFolder(self.journals, self.cache, self.saves, chosen=self.journals_chosen)
 
 
 def find_home() -> Home:

@@ -2,16 +2,16 @@
 
 import fnmatch
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from evensong_companion.home import Home
 from evensong_companion.text import folded, shortened
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
+from evensong_journals.saves.copies import STORY_ID
 from evensong_journals.saves.records import Summary
 from evensong_journals.saves.save import read_summary
-from evensong_journals.store.lock import story_lock
 from evensong_prompts.book import Book
 
 _MOST_LISTED = 10
@@ -41,22 +41,25 @@ def saved_stories(
     home: Home, unreadable: Callable[[Refusal], None] = lambda _: None
 ) -> list[SavedStory]:
     """The most recently played first. One that cannot be read is listed under its id alone."""
-    stories = []
+    stories: dict[str, SavedStory] = {}
     names = fnmatch.filter(store.names_in(home.saves), "[!.]*.jsonl")
     paths = [home.saves / name for name in names if (home.saves / name).is_file()]
     for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True):
-        game, summary = "", Summary()
+        id, game, summary = path.stem, "", Summary()
         try:
             header, summary = read_summary(path)
-            game = header.game
+            id, game = header.story if STORY_ID.fullmatch(header.story) else id, header.game
         except Refusal as refusal:
             unreadable(refusal)
         except OSError as error:
             unreadable(store.Unreadable(path, error))
-        stories.append(
-            SavedStory(path.stem, summary.character, game, summary.begun, summary.finished)
-        )
-    return stories
+        story = SavedStory(id, summary.character, game, summary.begun, summary.finished)
+        # A sync tool's copies are one story, which is unfinished until `resume` has settled them.
+        if (newer := stories.get(id)) and newer.game:
+            finished = newer.finished and (story.finished or not story.game)
+            story = replace(newer if newer.begun else story, finished=finished)
+        stories[id] = story
+    return list(stories.values())
 
 
 def which_story(typed: str, stories: Sequence[S], book: Book) -> S:
@@ -84,13 +87,3 @@ def which_story(typed: str, stories: Sequence[S], book: Book) -> S:
     if fitting:
         raise SeveralStories("save.ambiguous", **facts)
     raise Refusal("save.no_such_story", **facts)
-
-
-def delete_save(home: Home, story: str) -> None:
-    """Remove a save, with its draft and any copy set aside. The id may come from an edited page."""
-    names = store.names_in(home.saves)
-    own = [home.saves / name for name in names if name.lstrip(".").partition(".")[0] == story]
-    if own:
-        with story_lock(home.locks, story):
-            for path in own:
-                store.remove(path)

@@ -14,3 +14,8 @@ def printable(text: str) -> str:
         return text
     text = re.sub(_CONTROL, "", re.sub("\r\n?|[\u2028\u2029]", "\n", text))
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def letters(text: str) -> str:
+    """What is left to compare, however Markdown has been escaped, wrapped or restyled."""
+    return re.sub(r"&#\d+;|[\W_]", "", text) or text.strip()

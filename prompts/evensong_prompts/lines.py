@@ -85,6 +85,8 @@ class Question:
     """A text that may run to paragraphs, as against a name or a phrase."""
     veils: bool = False
     """An invitation to narrate, which /veil passes over."""
+    gm: Literal["", "frames", "tells"] = ""
+    """It is put to a human GM. /x and /veil answer one that `frames` again, with a Dealt."""
     chains: bool = False
     """Words after the option answer the next question too, as in "tap staff"."""
     private: bool = False

@@ -114,6 +114,10 @@ class Teller(ABC):
         """Real-life notes live in `memory["private"]`. Only a private Line may show them."""
         return set(self.memory.get("private", {}).values())
 
+    def private_subject(self, key: str) -> str:
+        """What the note with this key is about."""
+        return key
+
     def tell(self) -> Telling[None]:
         self.chance = Chance(self.options["seed"], self.scene_id())
         yield from self.scene()

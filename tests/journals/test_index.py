@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 from hypothesis import example, given, settings
 
-from evensong_journals.index import clear, consult, find_page, forget_stale_words, listing
+from evensong_journals.index import clear, consult, find_pages, forget_stale_words, listing
 from evensong_journals.index.folding import fold, origins, words
 from evensong_journals.index.listing import Filters
 from evensong_journals.index.query import parse
@@ -283,8 +283,8 @@ def test_a_moved_page_is_found_by_what_it_holds(journal, indexed):
         journal.found("lantern")
     (journal.folder / "kept").mkdir()
     moved = (journal.folder / "avis-2.md").rename(journal.folder / "kept" / "steps.md")
-    assert find_page(journal.folder, journal.index, "avis", 2) == moved
-    assert find_page(journal.folder, journal.index, "avis", 3) is None
+    assert next(find_pages(journal.folder, journal.index, "avis", 2), None) == moved
+    assert next(find_pages(journal.folder, journal.index, "avis", 3), None) is None
     assert journal.index.exists() == indexed
 
 

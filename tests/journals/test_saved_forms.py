@@ -103,8 +103,8 @@ def test_a_page_reads_the_same_however_it_was_saved(path, form):
 @pytest.mark.parametrize("form", FORMS)
 def test_a_note_and_a_tag_change_nothing_else_in_any_form(path, form):
     path.write_bytes(FORMS[form])
-    add_margin_note(path, "Still *true*.", date(2027, 1, 2))
-    change_tags(path, add=["Home"], remove=["NIGHT"])
+    add_margin_note(path, path, "Still *true*.", date(2027, 1, 2))
+    change_tags(path, path, add=["Home"], remove=["NIGHT"])
     page = read_page(path)
     assert page.front == FRONT._replace(tags=("evensong", "Home"))
     assert page.blocks == (*BLOCKS, Block("margin", "2027-01-02", "Still *true*."))
@@ -113,7 +113,7 @@ def test_a_note_and_a_tag_change_nothing_else_in_any_form(path, form):
 def test_tagging_keeps_every_other_byte(path):
     before = CLEAN.replace(TAGS, "tags:\n  - a\n\n# mine\nmood: low").replace("\n", "\r\n")
     path.write_bytes(before.encode())
-    change_tags(path, add=["b"])
+    change_tags(path, path, add=["b"])
     assert path.read_bytes().decode() == before.replace("tags:\r\n  - a", 'tags: ["a", "b"]')
 
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "tag": "changes",
     "edit": "changes",
     "delete": "changes",
+    "private": "changes",
     "reindex": "changes",
     "restore": "restore",
     "export": "export",

@@ -71,18 +71,28 @@ class App:
         from evensong_companion.input.reader import Reader
         from evensong_companion.play.loop import Loop
 
-        reader = Reader(self.console, Draft(), lambda: self._listening, self._hands_free)
+        draft = Draft(self.home.editing)
+        reader = Reader(self.console, draft, lambda: self._listening, self._hands_free)
         return Loop(self.console, reader, self.commands)
 
     @cached_property
     def journal(self) -> "Journal":
         from evensong_companion.review.journal import Journal
 
-        def notice(line: Line) -> None:
-            """The output of a command that does not talk may be piped or parsed."""
-            self.console.tell([line]) if self._talks else self._warn(line.text)
+        self.catch_up()
+        return Journal(self.home, self.console, self.notice)
 
-        return Journal(self.home, self.console, notice)
+    def notice(self, line: Line) -> None:
+        """The output of a command that does not talk may be piped or parsed."""
+        self.console.tell([line]) if self._talks else self._warn(line.text)
+
+    def catch_up(self) -> None:
+        """Write any page that was left behind, if the journal folder is back."""
+        if self.home.journal_folder().behind():
+            from evensong_companion.story_files import catch_up_behind
+
+            for path in catch_up_behind(self.home):
+                self.notice(self.book.line("save.caught_up_since", "notice", path=path))
 
     def commands(self, group: str) -> object:
         """What has the `do_` functions for a group of /commands."""

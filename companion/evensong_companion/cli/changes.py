@@ -1,13 +1,14 @@
-"""`note`, `tag`, `edit`, `delete` and `reindex`."""
+"""`note`, `tag`, `edit`, `delete`, `private` and `reindex`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import click
 
 from evensong_companion.cli.app import App
 from evensong_companion.cli.options import command, open_app
 from evensong_companion.cli.review import story_argument
-from evensong_companion.review import changes
+from evensong_companion.review import changes, deleting, private
 from evensong_companion.review.journal import Journal
 from evensong_engine.refusal import Refusal
 from evensong_journals import index
@@ -50,10 +51,31 @@ def delete_command(story: tuple[str, ...], yes: bool) -> None:
     app = open_app(talks=False)
     if not (typed := " ".join(story).strip()):
         raise Refusal("review.tending.name_one")
-    found = app.journal.story(typed, saved_too=True)
-    deleted = changes.delete(app.journal, found, None if yes else app.loop.confirm)
+    found = deleting.story_to_delete(app.journal, typed)
+    deleted = deleting.delete(app.journal, found, None if yes else app.loop.confirm)
     key = "review.tending.deleted" if deleted else "review.tending.kept"
     _report(app, app.book.line(key, character=found.character), story=found.id, deleted=deleted)
+
+
+@command("private", "review.help.private")
+@story_argument
+@click.option("--forget", metavar="N", help=say("review.option.forget"))
+def private_command(story: tuple[str, ...], forget: str | None) -> None:
+    app = open_app(talks=False)
+    journal = app.journal
+    found = journal.story(" ".join(story), saved_too=True)
+    notes = private.notes_of(journal, found)
+    if forget is None and app.console.front.interactive:
+        with suppress(EOFError, KeyboardInterrupt):
+            private.tend(journal, found, app.loop)
+    elif forget is None or not notes:
+        app.report((note._asdict() for note in notes), private.note_lines(journal, found, notes))
+    else:
+        choices = {str(number): [note] for number, note in enumerate(notes, 1)} | {"all": notes}
+        if not (chosen := choices.get(forget.lower())):
+            raise Refusal("review.private.no_number", number=forget[:40], count=len(notes))
+        lines = private.forget(journal, found, chosen)
+        app.report(({"story": found.id, "text": line.text} for line in lines), lines)
 
 
 @command("reindex", "review.help.reindex")

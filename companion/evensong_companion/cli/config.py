@@ -27,6 +27,8 @@ def config_command(setting: str | None, value: tuple[str, ...], reset: bool) -> 
         if name == "journal_dir" and new:
             new = _folder(app, new)
         app.config.change(**{name: new})
+        if name == "journal_dir":
+            Config(find_home(), lambda _: None).home.journal_folder().remember()
     _show(app, name)
 
 

@@ -53,8 +53,11 @@ def _examine(app: App) -> Iterator[Finding]:
     yield _natural_voices(app)
     yield from dictation_findings(app)
     home = app.home
-    for part, folder in (("journal", home.journals), ("saves", home.saves)):
-        yield _folder(app, part, folder)
+    if home.journal_folder().away:
+        yield Finding("journal", "failed", app.book.say("save.folder_away", folder=home.journals))
+    else:
+        yield _folder(app, "journal", home.journals)
+    yield _folder(app, "saves", home.saves)
     yield _folder(app, "settings", home.config.parent)
     yield _index(app)
 

@@ -28,6 +28,7 @@ def main_menu(app: App) -> None:
     if first_run and not _ask_how_to_play(app):
         return
     book = app.book
+    app.catch_up()
     unreadable: list[Refusal] = []
     stories = saved_stories(app.home, unreadable.append)
     unfinished = [story for story in stories if story.begun and not story.finished]

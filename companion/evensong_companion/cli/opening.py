@@ -1,14 +1,13 @@
 """Starting a story, or opening one from its save."""
 
 import os
-from contextlib import suppress
-from pathlib import Path
 
 from evensong_companion.cli.app import App
-from evensong_companion.home import Home
+from evensong_companion.cli.other_machines import settle_saves, warn_if_played_elsewhere
 from evensong_companion.play.dealer import Dealer
 from evensong_companion.play.session import play
 from evensong_companion.play.story import OpenStory, now
+from evensong_companion.story_files import close_pages, live_pages, purge_index, read_save
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_journals.pages.live import LivePages
@@ -16,10 +15,8 @@ from evensong_journals.saves.mending import mend
 from evensong_journals.saves.records import Header
 from evensong_journals.saves.save import Save
 from evensong_journals.saves.seen import Seen
-from evensong_journals.store import sweep
 from evensong_journals.store.lock import story_lock
-from evensong_prompts.book import Book
-from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
+from evensong_prompts.games import DICE, OWN_OPTIONS
 
 USUAL_OPTIONS = {
     "dice": DICE[0],
@@ -41,59 +38,53 @@ def start(app: App, game: str, chosen: Facts) -> None:
     # The random part keeps stories apart when two machines share one journal folder.
     id = f"{started[:10]}-{game}-{os.urandom(3).hex()}"
     header = Header(id, game, started, options, app.book.added(game))
+    app.catch_up()
     with story_lock(home.locks, id):
         story = _opened(app, Save(home.save_of(id), header))
         play(app.loop, story, story.begin())
 
 
-def resume(app: App, id: str) -> None:
-    with story_lock(app.home.locks, id):
-        save = read_save(app.home, id)
+def resume(app: App, id: str, *, choose_again: bool = False) -> None:
+    home = app.home
+    app.catch_up()
+    with story_lock(home.locks, id):
+        if not settle_saves(app, id, choose_again):
+            return
+        save = read_save(home, id)
         if save.finished and not save.damaged:
-            live_pages(app.home, save).catch_up(closing=True)
+            close_pages(home, live_pages(home, save))
             raise Refusal("save.finished", story=id, name=save.summary().character)
         if save.damaged and not _mended(app, save):
             raise Refusal("save.left_damaged", path=save.path)
+        last_elsewhere = warn_if_played_elsewhere(app, save)
         save.add_packs(app.book.added(save.header.game))
         story = _opened(app, save)
-        play(app.loop, story, story.resume())
+        _offer_properties(app, story.pages)
+        play(app.loop, story, story.resume(after=last_elsewhere))
 
 
-def read_save(home: Home, id: str) -> Save:
-    """The caller holds the story's lock."""
-    save = Save.read(home.save_of(id))
-    if save.header.game not in GAMES:
-        raise Refusal("save.unknown_game", path=save.path, game=save.header.game)
-    sweep(save.path)
-    return save
+def _offer_properties(app: App, pages: LivePages) -> None:
+    """A program is only told, so that it meets no question which it does not expect."""
+    story = pages.save.header.story
+    for path, front in pages.without_properties().items():
+        facts = {"path": path, "story": story}
+        if not app.console.front.interactive:
+            app.console.say("save.properties_lost", "notice", **facts)
+        elif app.loop.confirm("resume.properties", app.book.say("save.put_back", **facts), True):
+            from evensong_journals.pages.amending import put_back_properties
 
-
-def live_pages(home: Home, save: Save) -> LivePages:
-    def title(name: str) -> str:
-        book = Book()
-        return book.say("page.title", name=name, game=book.say(f"common.game.{save.header.game}"))
-
-    def find(session: int) -> Path | None:
-        from evensong_journals.index import find_page
-
-        return find_page(home.journals, home.index, save.header.story, session)
-
-    return LivePages(save, home.journals, title, find)
-
-
-def purge_index(home: Home, pages: LivePages) -> None:
-    """Rid the index of what was undone, in this session or in one that crashed."""
-    if (pages.save.holds_undone or pages.cut_back) and home.index.exists():
-        from evensong_journals.index import forget_stale_words
-
-        own = {home.journals / each.file for each in pages.save.sittings.values() if each.file}
-        with suppress(OSError):
-            forget_stale_words(home.journals, home.index, sorted(own | pages.cut_back))
+            with pages.folder.locked():
+                original = put_back_properties(path, pages.save.path, front)
+            app.console.say("save.properties_back", "notice", path=path)
+            if original:
+                app.console.say("file.original_kept", "notice", path=path, original=original)
 
 
 def _opened(app: App, save: Save) -> OpenStory:
     home = app.home
     pages = live_pages(home, save)
+    if not pages.folder.away:
+        pages.folder.remember()
     dealer = Dealer(save, Seen(home.data / "seen.jsonl", save.header.story))
     book = app.book.over(save.header.packs)
     return OpenStory(book, pages, dealer, lambda: purge_index(home, pages))

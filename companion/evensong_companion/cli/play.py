@@ -39,14 +39,15 @@ def play_command(game: str, **options: object) -> None:
 
 @command("resume", "cli.resume")
 @click.argument("story", nargs=-1)
-def resume_command(story: tuple[str, ...]) -> None:
+@click.option("--other", is_flag=True, help=say("cli.option.other"))
+def resume_command(story: tuple[str, ...], other: bool) -> None:
     from evensong_companion.stories import SeveralStories, saved_stories, which_story
 
     app = open_app()
     book, typed = app.book, " ".join(story)
     refusals: list[Refusal] = []
     stories = saved_stories(app.home, refusals.append)
-    unfinished = [each for each in stories if each.game and not each.finished]
+    unfinished = [each for each in stories if each.game and (other or not each.finished)]
     if typed:
         try:
             chosen = which_story(typed, [s for s in unfinished if s.begun or s.id == typed], book)
@@ -62,4 +63,4 @@ def resume_command(story: tuple[str, ...]) -> None:
             warn(book.explain(unreadable))
     else:
         raise refusals[0] if refusals else Refusal("save.nothing_to_resume")
-    resume(app, chosen.id)
+    resume(app, chosen.id, choose_again=other)

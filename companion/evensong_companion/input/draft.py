@@ -8,6 +8,7 @@ from pathlib import Path
 from evensong_companion.text import cleaned, within_limit
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
+from evensong_journals.store.scratch import discard, files_left
 from evensong_prompts.lines import Question
 
 
@@ -26,32 +27,65 @@ class Passage:
         return text
 
 
+@dataclass
+class Unsent:
+    """Words that could not be sent, or were left unsent. They last from session to session."""
+
+    private: bool
+    path: Path | None = None
+    words: str = ""
+    on_disk: bool = True
+    to_offer: bool = False
+    """The player has not yet been told of them."""
+    put_in_line: bool = False
+    """They were typed in for the player to finish, so whatever is sent replaces them."""
+
+    def add(self, words: str, *, offer: bool = True) -> None:
+        """They are held in memory even if they cannot be written."""
+        if self.words not in words and not self.put_in_line:
+            words = f"{self.words}\n\n{words}"
+        self.words, self.to_offer, self.put_in_line = words, offer, False
+        self.write()
+
+    def write(self) -> None:
+        self.on_disk = False
+        if self.path:
+            with suppress(OSError):
+                kind = "private" if self.private else "draft"
+                store.write(self.path, f"{kind}\n{self.words}".encode())
+                self.on_disk = True
+
+    def clear(self) -> None:
+        if self.words and self.path:
+            with suppress(OSError):
+                store.remove(self.path)
+        self.words, self.on_disk = "", True
+
+
 class Draft:
-    def __init__(self) -> None:
-        self.waiting = ""
-        """Words that could not be sent, or were left unsent. They last from session to session."""
-        self.private = False
-        """Whether those words were meant for a private question."""
-        self.on_disk = True
+    """Real-life words wait apart from the story's, so that neither is treated as the other."""
+
+    def __init__(self, editing: Path) -> None:
+        """`editing` is the folder for the files that are handed to an editor."""
+        self.ordinary, self.private = Unsent(False), Unsent(True)
         self.at_private_question = False
         """Whether the story's open question is private, which makes any words kept now private."""
         self.typed = ""
         """What the next line starts with, as if the player had typed it."""
+        self.editing = editing / "menu"
         self._dictated: dict[tuple[str, str], Passage] = {}
-        self._path: Path | None = None
-        self._to_offer = False
-        """The player has not yet been told of the waiting words."""
-        self._put_in_line = False
-        """They were typed in for the player to finish, so whatever is sent replaces them."""
 
     def open_beside(self, save: Path) -> None:
-        self._path, kind, self.waiting = save.with_suffix(".draft"), "", ""
-        with suppress(OSError):
-            text = store.read_bytes(self._path).decode(errors="replace")
-            kind, _, self.waiting = text.partition("\n")
-        self.private, self.on_disk = kind == "private", True
-        self._to_offer, self._put_in_line = bool(self.waiting), False
+        self.editing = self.editing.with_name(save.stem)
+        self.ordinary = _read(save.with_suffix(".draft"))
+        self.private = _read(save.with_suffix(".private-draft"), private=True)
+        if self.ordinary.private:  # The first release had one file for either kind.
+            older, self.ordinary = self.ordinary, Unsent(False, self.ordinary.path)
+            self.private.add(older.words)
+            if self.private.on_disk:
+                older.clear()
         self._dictated.clear()
+        self.collect_edited()
 
     def dictated(self, question: Question) -> Passage:
         return self._dictated.setdefault((question.id, question.text), Passage(question.private))
@@ -63,15 +97,18 @@ class Draft:
     # Keeping words.
 
     def keep(self, words: str, *, offer: bool = True) -> None:
-        """Add to the waiting words. They are held in memory even if they cannot be written."""
-        if not (words := cleaned(words)):
-            return
-        private = self.at_private_question
-        if self.waiting not in words and not self._put_in_line:
-            words, private = f"{self.waiting}\n\n{words}", private or self.private
-        self.waiting, self.private = words, private
-        self._to_offer, self._put_in_line = offer, False
-        self._write()
+        if words := cleaned(words):
+            self._unsent(self.at_private_question).add(words, offer=offer)
+
+    def collect_edited(self) -> None:
+        """Take in whatever has been saved in a file that an editor was left with."""
+        for private in (False, True):
+            for path in files_left(self.editing, private=private):
+                with suppress(OSError, Refusal):
+                    if words := cleaned(store.read_text(path)):
+                        (unsent := self._unsent(private)).add(words)
+                        if unsent.on_disk or not unsent.path:
+                            discard(path)
 
     @contextmanager
     def kept_if_refused(self, words: str) -> Iterator[None]:
@@ -86,17 +123,20 @@ class Draft:
         passages = self._dictated.values()
         said = [each.take() for each in passages if self.at_private_question or not each.private]
         self.keep(" ".join(filter(None, (half_typed, *said))))
-        if not self.on_disk:
-            self._write()
+        for unsent in self.unsaved():
+            unsent.write()
+
+    def unsaved(self) -> list[Unsent]:
+        return [unsent for unsent in (self.ordinary, self.private) if not unsent.on_disk]
 
     def within_limit(self, words: str) -> str:
         """In a story, words too long for an answer are given a file of their own."""
         try:
             return within_limit(words)
         except Refusal as too_long:
-            if self._path:
+            if beside := self.ordinary.path:
                 with suppress(OSError):
-                    path = store.set_aside(words.encode(), self._path, ".long-{}.txt")
+                    path = store.set_aside(words.encode(), beside, ".long-{}.txt")
                     raise Refusal("answer.set_aside", path=path, **too_long.facts) from None
                 self.keep(words)
             raise
@@ -104,37 +144,36 @@ class Draft:
     # Giving them back.
 
     def usable_at(self, question: Question) -> str:
-        return "" if self.private and not question.private else self.waiting
+        self.collect_edited()
+        return self._unsent(question.private).words
 
-    def offer(self, question: Question, *, in_line: bool) -> str:
+    def offer(self, question: Question, *, in_line: bool) -> Unsent | None:
         """The waiting words, once. Private ones wait for a private question that wants words."""
-        fitting = not self.private or (question.private and question.kind == "text")
-        if not (self._to_offer and self.waiting and fitting):
-            return ""
-        self._to_offer, self._put_in_line = False, in_line
-        self.typed = self.waiting if in_line else ""
-        return self.waiting
+        unsent = self._unsent(question.private)
+        if not (unsent.to_offer and unsent.words) or (question.private and question.kind != "text"):
+            return None
+        unsent.to_offer, unsent.put_in_line = False, in_line
+        self.typed = unsent.words if in_line else ""
+        return unsent
 
-    def answered(self, *, in_words: bool) -> None:
+    def answered(self, question: Question, words: str) -> None:
         """The story's question was answered. Words offered there and passed over are dropped."""
-        if not self._to_offer and (self._put_in_line or in_words):
-            self.clear()
+        unsent = self._unsent(question.private)
+        sent = unsent.words in words
+        if sent or (not unsent.to_offer and (unsent.put_in_line or words)):
+            unsent.clear()
 
     def sent(self, words: str, command: str) -> None:
         """These words are now in a page. If they hold the waiting ones, those are done with."""
-        if self.waiting.removeprefix(f"/{command} ") in words:
-            self.clear()
+        if self.ordinary.words.removeprefix(f"/{command} ") in words:
+            self.ordinary.clear()
 
-    def clear(self) -> None:
-        if self.waiting and self._path:
-            with suppress(OSError):
-                store.remove(self._path)
-        self.waiting, self.on_disk = "", True
+    def _unsent(self, private: bool) -> Unsent:
+        return self.private if private else self.ordinary
 
-    def _write(self) -> None:
-        self.on_disk = False
-        if self._path:
-            with suppress(OSError):
-                kind = "private" if self.private else "draft"
-                store.write(self._path, f"{kind}\n{self.waiting}".encode())
-                self.on_disk = True
+
+def _read(path: Path, private: bool = False) -> Unsent:
+    with suppress(OSError):
+        kind, _, words = store.read_bytes(path).decode(errors="replace").partition("\n")
+        return Unsent(kind == "private", path, words, to_offer=bool(words))
+    return Unsent(private, path)

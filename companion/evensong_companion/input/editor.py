@@ -6,27 +6,43 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.store import read_text
-from evensong_journals.store.scratch import file_to_edit
+from evensong_journals.store import read_text, version
+from evensong_journals.store.scratch import discard, file_to_edit
 
 _USUAL_EDITORS = ("notepad",) if sys.platform == "win32" else ("nano", "editor", "vim", "vi")
+_AT_ONCE = 3
+"""Seconds. An editor that is back sooner, having saved nothing, may only have opened a window."""
 
 
-def edit_text(initial: str, rescue: Callable[[str], None]) -> str:
+class StillOpen(Refusal):
+    """The editor did not wait for the player."""
+
+
+def edit_text(initial: str, folder: Path, private: bool, rescue: Callable[[str], None]) -> str:
     """The text as the player leaves it. If that goes wrong, `rescue` is given what was saved."""
-    with file_to_edit(initial) as path:
-        try:
-            edit_file(path)
-            return read_text(path).rstrip() if path.exists() else ""
-        except (Refusal, KeyboardInterrupt):
-            with suppress(OSError, Refusal):
-                rescue(read_text(path).rstrip())
-            raise
+    try:
+        path = file_to_edit(folder, initial, private=private)
+    except OSError as error:
+        rescue(initial)
+        raise Refusal("cli.file_failed", path=folder, cause=error.strerror) from None
+    try:
+        edit_file(path)
+        text = read_text(path).rstrip() if path.exists() else ""
+    except StillOpen as still_open:
+        raise Refusal("editor.still_open", path=path, **still_open.facts) from None
+    except (Refusal, KeyboardInterrupt):
+        with suppress(OSError, Refusal):
+            rescue(read_text(path).rstrip())
+            discard(path)
+        raise
+    discard(path)
+    return text
 
 
 def edit_file(path: Path) -> None:
@@ -34,12 +50,15 @@ def edit_file(path: Path) -> None:
     editor = os.environ.get(variable, "").strip() or next(filter(shutil.which, _USUAL_EDITORS), "")
     if not editor:
         raise Refusal("editor.none")
+    before, began = version(path), time.monotonic()
     try:
         status = _run([*_words(editor), os.fspath(path.absolute())])
     except (OSError, ValueError):
         raise Refusal("editor.missing", editor=editor, variable=variable) from None
     if status:
         raise Refusal("editor.failed", editor=editor, status=abs(status))
+    if time.monotonic() - began < _AT_ONCE and path.exists() and version(path) == before:
+        raise StillOpen("editor.did_not_wait", editor=editor, variable=variable)
 
 
 def _words(editor: str) -> list[str]:

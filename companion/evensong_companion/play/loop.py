@@ -145,8 +145,9 @@ class Loop:
 
     def _offer_draft(self, question: Question) -> None:
         """With no story open there is nowhere to save the words, so they are always printed."""
-        in_line, private = self.console.mode == "full", self.draft.private
-        if words := self.draft.offer(question, in_line=in_line):
+        in_line = self.console.mode == "full"
+        if unsent := self.draft.offer(question, in_line=in_line):
+            words, private = unsent.words, unsent.private
             key = "play.draft_typed" if in_line else "play.draft"
             text = self.book.say(key if self.story else "play.draft_unsaved", words=words)
             id = "play.private_draft" if private and not in_line else key

@@ -22,7 +22,10 @@ class Runner:
         self.teller = teller
         self.question: Question | None = None
         self.last_deal: Deal | None = None
-        """The open scene's latest request for a framing."""
+        """The open scene's latest request for a framing, unless a human GM has framed since."""
+        self.gm_asks: list[str] = []
+        """The question by which a human GM framed it, if one did, and those they answered since."""
+        self.veiled = False
         self.turn = Turn("start", checkpoint=teller.checkpoint())
         """What has happened since the last `take_turn`."""
         self._lines: list[Line] = []
@@ -38,6 +41,12 @@ class Runner:
         given: Facts = {"move": vars(reply)} if isinstance(reply, Move) else {"value": reply}
         if self.question.private and self.question.kind == "text":
             given = {**given, "private": True}
+        if isinstance(reply, Dealt):
+            given = in_place_of_gm(self.question.id, reply)
+        if self.question.gm and reply and not isinstance(reply, Move):
+            if self.question.gm == "frames":
+                self._framed(None, reply)
+            self.gm_asks.append(self.question.id)
         self.turn.answers.append({"ask": self.question.id, **given})
         self._run_to_question(reply)
 
@@ -66,11 +75,15 @@ class Runner:
         if not self.question or not _fits(answer, self.question):
             raise Diverged
         try:
-            self.answer(Move(**answer["move"]) if "move" in answer else answer["value"])
+            self.answer(_reply(answer))
         except Refusal:
             raise Diverged from None
         if self.turn.checkpoint:
             raise Diverged
+
+    def _framed(self, deal: Deal | None, framing: object) -> None:
+        self.last_deal, self.gm_asks = deal, []
+        self.veiled = isinstance(framing, Dealt) and framing.veiled
 
     def _run_to_question(self, reply: Any) -> None:
         self.question = None
@@ -80,7 +93,7 @@ class Runner:
             except StopIteration:
                 checkpoint, opens = self.teller.checkpoint(), len(self._lines)
                 self.turn = replace(self.turn, checkpoint=checkpoint, opens=opens, deals=[])
-                self.last_deal = None
+                self._framed(None, None)
                 if self.teller.finished:
                     return
                 self._scene, reply = self.teller.tell(), None
@@ -90,7 +103,7 @@ class Runner:
                 self.question = step
                 return
             if isinstance(step, Deal):
-                self.last_deal, reply = step, self._deal(step)
+                self._framed(step, reply := self._deal(step))
                 self.turn.deals.append(stored_deal(step, reply))
             else:
                 self._lines.append(step)
@@ -110,7 +123,22 @@ def restored(lines: Sequence[Facts]) -> list[Line]:
 
 
 def stored_deal(deal: Deal, dealt: Dealt) -> Facts:
-    return {"from": deal.collection} | {key: each for key, each in dealt._asdict().items() if each}
+    return {"from": deal.collection, **_given(dealt)}
+
+
+def in_place_of_gm(ask: str, dealt: Dealt) -> Facts:
+    """The saved answer that replaces a human GM's framing."""
+    return {"ask": ask, "value": "", "dealt": _given(dealt)}
+
+
+def _given(dealt: Dealt) -> Facts:
+    return {key: each for key, each in dealt._asdict().items() if each}
+
+
+def _reply(answer: Facts) -> Any:
+    if "move" in answer:
+        return Move(**answer["move"])
+    return _dealt(answer["dealt"]) if "dealt" in answer else answer["value"]
 
 
 def _dealt(deal: Facts) -> Dealt:

@@ -35,15 +35,15 @@ def _take_turn(loop: Loop, story: OpenStory, question: Question) -> None:
         loop.refuse(refusal, question, f"{answer.words} {answer.rest}")
     else:
         loop.tell(lines)
-        loop.draft.answered(in_words=bool(written))
+        loop.draft.answered(question, written)
 
 
 def _close(loop: Loop, story: OpenStory) -> list[Line]:
     lines, draft, book = [], loop.draft, story.book
     with suppress(KeyboardInterrupt), undisturbed():
         draft.keep_unsent(loop.console.front.unsent())
-        if not draft.on_disk:
-            words = "…" if draft.private else draft.waiting
+        for unsent in draft.unsaved():
+            words = "…" if unsent.private else unsent.words
             lines.append(book.line("play.draft_unsaved", "notice", words=words))
         try:
             lines += story.close()
@@ -53,10 +53,10 @@ def _close(loop: Loop, story: OpenStory) -> list[Line]:
 
 
 def _say_goodbye(loop: Loop, story: OpenStory, lines: list[Line]) -> None:
-    console, teller, file = loop.console, story.teller, story.pages.current.file
+    console, teller, sitting = loop.console, story.teller, story.pages.current
     lines.append(story.book.line("play.finished" if teller.finished else "play.saved"))
-    if file and not story.page_behind:
-        lines.append(story.book.line("play.page_is_at", path=story.pages.folder / file))
+    if sitting.file and not story.page_behind:
+        lines.append(story.book.line("play.page_is_at", path=story.pages.path(sitting)))
     console.tell(lines)
     console.front.finish(story.save.header.story, teller.finished, teller.sheet())
     with suppress(KeyboardInterrupt):

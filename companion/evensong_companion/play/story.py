@@ -1,6 +1,6 @@
 """An open story. Each change goes to the save first and then to the page, or not at all."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -15,6 +15,7 @@ from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_journals.pages.live import LivePages
 from evensong_journals.saves.records import Sitting, Turn
+from evensong_journals.store.folder import FolderAway
 from evensong_prompts.book import Book
 from evensong_prompts.games import teller_of
 from evensong_prompts.lines import Line, Question
@@ -37,6 +38,7 @@ class OpenStory:
         self.save = pages.save
         self.dealer = dealer
         self.page_behind = False
+        self._marked_behind = False
 
     @property
     def teller(self) -> Teller:
@@ -51,15 +53,17 @@ class OpenStory:
         self.save.begin(turn, Sitting(1, self.save.header.started, 0))
         return lines
 
-    def resume(self) -> list[Line]:
+    def resume(self, after: int = 0) -> list[Line]:
+        """The new session's number comes `after` any that another machine has used."""
         lines = self._replay_or_restart()
         turns = self.save.turns
         last = self.pages.current
         if self.question:
             if not last.theirs and not self.pages.renderer.character(last, len(turns)):
-                sitting = Sitting(last.session, now(), last.first)  # That one wrote no page.
+                session, first = last.session, last.first  # That one wrote no page.
             else:
-                sitting = Sitting(last.session + 1, now(), len(turns))
+                session, first = last.session + 1, len(turns)
+            sitting = Sitting(max(session, after + 1), now(), first)
             self.save.record_sitting(replace(sitting, opening=self._opening()))
             lines = lines or self.teller.recap()
         return lines + self.write_pages()
@@ -122,21 +126,24 @@ class OpenStory:
         self.save.add(turn)
         self._note_seen([turn])
 
-    def retell(self, keep: int, turns: Sequence[Turn]) -> None:
-        """Keep only so many turns, and put these after them."""
-        pairs = enumerate(zip(self.save.turns[keep:], turns, strict=False))
-        same = next((n for n, (old, new) in pairs if old.lines != new.lines), len(turns))
-        cut_from = min(keep + same, len(self.save.turns))
+    def retell(
+        self, keep: int, turns: Sequence[Turn], cut_from: int, stale: Container[str] = ()
+    ) -> None:
+        """Keep only so many turns, and put these after them. `stale` texts leave every recap."""
+        self._mark_behind()  # A crash must not hide the player's words that are cut with the rest.
         try:
             self.pages.cut(cut_from)
         except OSError as error:
-            raise Refusal("save.page_stuck", cause=error.strerror) from None
+            raise Refusal("save.page_stuck", cause=self.cause(error)) from None
         self.save.replace_turns(keep, turns)
         self._note_seen(turns)
-        sitting = self.pages.current
-        if sitting.session > 1 and sitting.first >= cut_from and not sitting.file:
-            with suppress(OSError):  # The change is saved, and a page can do without this.
-                self.save.record_sitting(replace(sitting, opening=self._opening()))
+        with suppress(OSError):  # The change is saved, and a page can do without this.
+            for sitting in list(self.save.sittings.values()):
+                opening = [line for line in sitting.opening if line["text"] not in stale]
+                unwritten = sitting.session > 1 and sitting.first >= cut_from and not sitting.file
+                if unwritten and sitting is self.pages.current:
+                    opening = self._opening()
+                self.save.record_sitting(replace(sitting, opening=opening))
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -157,29 +164,40 @@ class OpenStory:
             lines.append(self.book.line("save.displaced", "notice", path=self.save.displaced.pop()))
         return lines
 
+    def cause(self, error: OSError) -> str:
+        """Why a page cannot be reached."""
+        away = isinstance(error, FolderAway)
+        return self.book.say("save.cause_away") if away else str(error.strerror)
+
     def _catch_up(self, closing: bool) -> list[Line]:
-        was_behind = self.page_behind
+        was_behind, folder, story = self.page_behind, self.pages.folder, self.save.header.story
         with undisturbed():
             try:
                 self.pages.catch_up(closing=closing)
             except OSError as error:
                 self.page_behind = True
+                self._mark_behind()
                 if was_behind and not closing:
                     return []
                 key = "save.page_left_behind" if closing else "save.page_behind"
-                facts = {"folder": self.pages.folder, "story": self.save.header.story}
-                return [self.book.line(key, "notice", cause=error.strerror, **facts)]
+                facts = {"folder": folder.path, "story": story, "cause": self.cause(error)}
+                return [self.book.line(key, "notice", **facts)]
             self.page_behind = False
+        if self._marked_behind:
+            folder.mark_caught_up(story)
+            self._marked_behind = False
         return [self.book.line("save.page_caught_up", "notice")] if was_behind else []
+
+    def _mark_behind(self) -> None:
+        self.pages.folder.mark_behind(self.save.header.story)
+        self._marked_behind = True
 
     def pass_veiled(self) -> list[Line]:
         """If the open question is one that the veil covers, pass it."""
         return self.answer("") if self._at_veiled_question() else []
 
     def _at_veiled_question(self) -> bool:
-        if self.runner.turn.checkpoint or not (self.question and self.question.veils):
-            return False
-        return any(deal.get("veiled") for deal in (self.runner.turn.deals or self.deals())[-1:])
+        return bool(self.runner.veiled and self.question and self.question.veils)
 
     def _replay_or_restart(self) -> list[Line]:
         turns = self.save.turns[self.scene_start() :]

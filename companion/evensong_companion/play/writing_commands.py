@@ -27,7 +27,8 @@ def do_edit(call: Call) -> Answer | None:
     if not _wants_words(call):
         call.refuse_if_private()
     console.voice.hush()
-    return _send(call, edit_text(call.words or draft.usable_at(call.question), draft.keep))
+    initial = call.words or draft.usable_at(call.question)
+    return _send(call, edit_text(initial, draft.editing, call.question.private, draft.keep))
 
 
 def do_draft(call: Call) -> Answer | None:

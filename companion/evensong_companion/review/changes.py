@@ -1,13 +1,13 @@
-"""Changing the journal: margin notes, tags, editing and deleting."""
+"""Changing a page: margin notes, tags and editing."""
 
 import re
-from collections.abc import Callable, Sequence
-from datetime import date
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
 
-from evensong_companion.input.editor import edit_file
+from evensong_companion.input.editor import StillOpen, edit_file
 from evensong_companion.review.journal import Journal
-from evensong_companion.review.page_lines import game_name
-from evensong_companion.stories import Story, delete_save
 from evensong_companion.text import cleaned, shortened, within_limit
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
@@ -16,13 +16,16 @@ from evensong_journals.index.listing import SessionRow
 from evensong_journals.pages.amending import add_margin_note, change_tags
 from evensong_journals.pages.facts import tags_in
 from evensong_journals.pages.front_matter import read_properties
+from evensong_journals.pages.marks import marks_on
+from evensong_journals.saves.margins import Kind, Margins, Mark
+from evensong_journals.text import letters
 from evensong_prompts.lines import Line
 
 
 def note(journal: Journal, session: SessionRow, typed: str) -> Line:
     if not (text := within_limit(cleaned(typed))):
         return journal.book.line("review.tending.no_note")
-    add_margin_note(journal.folder / session.name, text, date.today())
+    _mark(journal, session, "note", [text])
     return _about(journal, "noted", session)
 
 
@@ -32,51 +35,66 @@ def tag(journal: Journal, session: SessionRow, typed: Sequence[str], remove: boo
     for each in tags:
         if tags_in(f"#{each}") != [each]:
             raise Refusal("review.tending.bad_tag", tag=shortened(each))
-    path = journal.folder / session.name
     if remove:
-        present = {each.casefold() for each in read_properties(path).tags}
+        present = {each.casefold() for each in read_properties(journal.folder / session.name).tags}
         for each in tags:
             if each.casefold() not in present:
                 raise Refusal("review.tending.no_such_tag", tag=shortened(each))
-        change_tags(path, remove=tags)
-    elif tags:
-        change_tags(path, add=tags)
-    now = journal.session(session.story, session.session).own_tags
+    if tags:
+        _mark(journal, session, "untag" if remove else "tag", tags)
+    rows = (each for each in journal.sessions(session.story) if each.name == session.name)
+    now = next(rows, session).own_tags
     return _about(journal, "tagged" if now else "untagged", session, tags=journal.book.listed(now))
 
 
 def edit(journal: Journal, session: SessionRow) -> Line:
     path = journal.folder / session.name
-    before = store.read_bytes(path)
-    edit_file(path)
+    before, marked = store.read_bytes(path), _marks_on(path)
+    try:
+        edit_file(path)
+    except StillOpen as still_open:  # The page stays where it is, so nothing can be lost.
+        journal.warn(journal.book.refused(still_open))
     changed = not path.exists() or store.read_bytes(path) != before
     # Indexing now reports any slip in the front matter, and removes deleted words.
     journal.consult(listing.counts)
     if changed:
         forget_stale_words(journal.folder, journal.home.index, [path])
+        if marked and (left := _marks_on(path)) is not None:
+            with journal.home.journal_folder().locked():
+                margins = Margins(journal.home.save_of(session.story))
+                margins.forget(lambda mark: _likeness(mark) in marked - left)
     return _about(journal, "edited" if changed else "unedited", session)
 
 
-def delete(journal: Journal, story: Story, confirm: Callable[[str, str], bool] | None) -> bool:
-    """Whether the story was deleted."""
+def _mark(journal: Journal, session: SessionRow, kind: Kind, texts: Sequence[str]) -> None:
+    path, save = journal.folder / session.name, journal.home.save_of(session.story)
+    now = datetime.now()
+    with journal.home.journal_folder().locked():
+        if kind == "note":
+            original = add_margin_note(path, save, texts[0], now.date())
+        else:
+            original = change_tags(path, save, **{"add" if kind == "tag" else "remove": texts})
+        time = read_properties(path).word("time")
+        with suppress(OSError):  # It is in the page, and this is only the copy.
+            Margins(save).add(Mark(now.isoformat(), session.session, time, kind, t) for t in texts)
+    if original:
+        journal.warn(
+            journal.book.line("file.original_kept", "notice", path=path, original=original)
+        )
 
-    def pages() -> list[str]:
-        return journal.consult(lambda db: listing.files_of(db, story.id))
 
-    if confirm:
-        facts = {"character": story.character, "story": story.id, "count": len(pages())}
-        game = game_name(journal.book, story.game)
-        warning = journal.book.say("review.tending.sure", game=game, **facts)
-        if not confirm("review.delete", warning):
-            return False
-    delete_save(journal.home, story.id)
-    paths = [journal.folder / name for name in pages()]
-    try:
-        for path in paths:
-            store.remove(path)
-    finally:
-        forget_stale_words(journal.folder, journal.home.index, paths)
-    return True
+def _marks_on(path: Path) -> set[tuple[int, str, str]] | None:
+    """None if the file is no longer a page that can be read."""
+    from evensong_journals.pages.parser import read_page
+
+    with suppress(Refusal):
+        if (page := read_page(path)).front:
+            return set(map(_likeness, marks_on(page, "")))
+    return None
+
+
+def _likeness(mark: Mark) -> tuple[int, str, str]:
+    return mark.session, mark.kind, letters(mark.text).casefold()
 
 
 def _about(journal: Journal, key: str, session: SessionRow, **facts: object) -> Line:

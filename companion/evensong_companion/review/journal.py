@@ -40,15 +40,17 @@ class Journal:
         self.console, self.book = console, console.book
         self.numbered: list[Bookmark] = []
         """What the numbers in the latest listing stand for."""
-        self._warn = warn
+        self.warn = warn
         self._warned: set[str] = set()
 
     def consult(self, question: Callable[[Connection], T]) -> T:
         answer, amiss = consult(self.folder, self.home.index, question, self._progress)
+        if self.home.journal_folder().away:
+            amiss.append(Refusal("save.folder_away", folder=self.folder))
         for refusal in amiss:
             if (text := cleaned(self.book.explain(refusal))) not in self._warned:
                 self._warned.add(text)
-                self._warn(Line(refusal.key, text, "notice"))
+                self.warn(Line(refusal.key, text, "notice"))
         return answer
 
     def story(self, typed: str, *, saved_too: bool = False) -> "Story":
@@ -59,6 +61,9 @@ class Journal:
         if typed in paged:
             return next(story for story in stories if story.id == typed)
         stories += [story for story in saved_stories(self.home) if story.id not in paged]
+        if saved_too:
+            unread = set(self.consult(listing.unreadable_stories)) - {each.id for each in stories}
+            stories += [Story(id, id, "") for id in sorted(unread)]
         if not stories:
             raise Refusal("review.empty", folder=self.folder)
         story = which_story(typed or "last", stories, self.book)
@@ -71,6 +76,7 @@ class Journal:
         found = self.consult(lambda db: listing.sessions(db, Filters(story=story)))
         if not found:
             raise Refusal("review.no_pages", character=story, story=story)
+        found.reverse()  # Of two sessions with one number, the earlier comes first.
         return sorted(found, key=lambda each: each.session)
 
     def session(self, story: str, number: int | None) -> SessionRow:
@@ -79,13 +85,15 @@ class Journal:
         for each in reversed(sessions):
             if number in (None, each.session):
                 return each
-        numbers = self.book.listed((each.session for each in sessions), "or")
+        numbers = self.book.listed(dict.fromkeys(each.session for each in sessions), "or")
         raise Refusal("review.no_session", character=each.character, number=number, numbers=numbers)
 
     def pages(self, story: str, session: int | None = None) -> list[Page]:
         from evensong_journals.pages.parser import read_page
 
-        wanted = self.sessions(story) if session is None else [self.session(story, session)]
+        # Two machines may each have played a session of one number.
+        wanted = [each for each in self.sessions(story) if session in (None, each.session)]
+        wanted = wanted or [self.session(story, session)]
         return [read_page(self.folder / each.name) for each in wanted]
 
     def present(self, lines: Sequence[Line]) -> None:

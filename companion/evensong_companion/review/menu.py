@@ -4,10 +4,11 @@ Enter always goes back, so that it can never change anything.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from evensong_companion.play.loop import Loop
-from evensong_companion.review import changes, listings, showing
+from evensong_companion.review import changes, deleting, listings, private, showing
 from evensong_companion.review.journal import Journal, filters_of
 from evensong_companion.review.page_lines import game_name
 from evensong_companion.stories import Story
@@ -69,7 +70,7 @@ class Menu:
 
         def delete() -> None:
             nonlocal gone
-            gone = changes.delete(journal, story, self._loop.confirm)
+            gone = deleting.delete(journal, story, self._loop.confirm)
             key = "review.tending.deleted" if gone else "review.tending.kept"
             self._console.say(key, character=story.character)
 
@@ -88,10 +89,17 @@ class Menu:
                 "tag": partial(with_session, self._tag),
                 "edit": partial(with_session, self._edit),
                 "delete": delete,
+                **self._private(story),
             },
             character=story.character,
         ):
             pass
+
+    def _private(self, story: Story) -> dict[str, Callable[[], None]]:
+        with suppress(Refusal, OSError):
+            if private.notes_of(self._journal, story):
+                return {"private": partial(private.tend, self._journal, story, self._loop)}
+        return {}
 
     def _search(self, mine: bool) -> None:
         journal = self._journal
@@ -112,12 +120,20 @@ class Menu:
         self._console.say("review.menu.narrowed" if any(self._filters) else "review.menu.widened")
 
     def _session(self, story: Story) -> SessionRow | None:
-        sessions = {str(each.session): each for each in self._journal.sessions(story.id)}
+        sessions: dict[str, SessionRow] = {}
+        for each in self._journal.sessions(story.id):
+            # Two machines may each have played a session of one number.
+            taken = str(each.session) in sessions
+            sessions[each.name if taken else str(each.session)] = each
         if len(sessions) == 1:
             return next(iter(sessions.values()))
         book = self._book
         options = [
-            Option(id, book.say("review.list.session", session=id), in_words(each.date, book.say))
+            Option(
+                id,
+                book.say("review.list.session", session=each.session),
+                in_words(each.date, book.say),
+            )
             for id, each in sessions.items()
         ]
         return sessions.get(self._pick("session", options))

@@ -62,14 +62,16 @@ def gather(pages: Sequence[Page]) -> Manuscript:
     title = next(filter(None, titles), first.character or first.story)
     sessions: list[Chapter] = []
     told: list[Block] = []
+    last = None
     for front, blocks in played:
         kept = tuple(_unrepeated(_untitled(blocks, title), _open_scene(told)))
         told += kept
-        # A session runs to a second page when the player has edited the first during play.
-        if sessions and sessions[-1].number == front.session:
+        # Two machines that went on from one save have each played a session of the same number.
+        if last and (last.session, last.date, last.time) == (front.session, front.date, front.time):
             sessions[-1] = replace(sessions[-1], blocks=sessions[-1].blocks + kept)
         else:
             sessions.append(Chapter(front.session, front.date, kept))
+        last = front
     return Manuscript(title, first.character, first.game, tuple(sessions))
 
 

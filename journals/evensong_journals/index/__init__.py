@@ -5,15 +5,17 @@ While no file has changed, consulting it needs nothing but `sqlite3`.
 
 import json
 import os
+import re
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from evensong_engine.refusal import Refusal
 from evensong_journals.index.copies import precedence
-from evensong_journals.index.stored import VERSION, name_key, stamp_key, survey_key
+from evensong_journals.index.stored import AMISS, VERSION, name_key, stamp_key, survey_key
+from evensong_journals.pages.page import PAGE_NAME
 from evensong_journals.store import database
 from evensong_journals.store.survey import Survey, survey
 
@@ -73,18 +75,27 @@ def clear(index: Path) -> None:
         database.use(index, empty)
 
 
-def find_page(journals: Path, index: Path, story: str, session: int) -> Path | None:
-    """Where a session's page is now. The index is not changed, and only saves opening files."""
-    from evensong_journals.pages.front_matter import session_in
+def find_pages(journals: Path, index: Path, story: str, session: int) -> Iterator[Path]:
+    """The files that claim a session, and then any that may be pages without their properties.
 
-    others = "select name, stamp from files where story is not ? or session is not ?"
+    The index is not changed, and only saves opening files.
+    """
+    from evensong_journals.pages.front_matter import front_in, story_claimed
+
+    others = (
+        "select name, stamp from files where warning is null and (story, session) is not (?, ?)"
+    )
     known = dict(peek(index, lambda db: db.execute(others, (story, session)).fetchall()))
     stamps = survey(journals).stamps
+    unclaimed = []
     for name in sorted(stamps, key=precedence):
-        unknown = known.get(name_key(name)) != stamp_key(stamps[name])
-        if unknown and session_in(journals / name) == (story, session):
-            return journals / name
-    return None
+        if known.get(name_key(name)) != stamp_key(stamps[name]):
+            front = front_in(path := journals / name)
+            if front and (front.story, front.session) == (story, session):
+                yield path
+            elif not front and re.match(PAGE_NAME, path.name) and not story_claimed(path):
+                unclaimed.append(path)
+    yield from unclaimed
 
 
 def forget_stale_words(journals: Path, index: Path, pages: Sequence[Path]) -> None:
@@ -158,14 +169,15 @@ def _refresh(
 
 def _amiss(connection: sqlite3.Connection, journals: Path) -> list[Refusal]:
     amiss = []
-    for name, problem, original in connection.execute(
-        "select name, problem, copy_of from files"
-        " where coalesce(problem, copy_of) is not null order by name"
+    for name, problem, original, warning, story in connection.execute(
+        f"select name, problem, copy_of, warning, story from files where {AMISS} order by name"
     ):
         path = os.fspath(journals / os.fsdecode(name))
         if problem:
             key, facts = json.loads(problem)
             amiss.append(Refusal(key, path=path, **facts))
-        else:
+        elif original:
             amiss.append(Refusal("review.index.copy", path=path, original=os.fsdecode(original)))
+        else:
+            amiss.append(Refusal(warning, path=path, story=story))
     return amiss

@@ -10,12 +10,21 @@ from sqlite_utils import Database
 
 from evensong_journals.index.copies import original_name, precedence
 from evensong_journals.index.entries import Entries, searchable
-from evensong_journals.index.stored import VERSION, name_key, stamp_key, survey_key, unpacked
+from evensong_journals.index.stored import AMISS, VERSION, name_key, stamp_key, survey_key, unpacked
+from evensong_journals.pages.facts import PLAYED
 from evensong_journals.store.survey import Survey
 
 TABLES: dict[str, dict[str, type]] = {
     "files": {"id": int, "name": bytes, "stamp": str, "problem": str, "copy_of": bytes}
-    | {"story": str, "session": int, "game": str, "title": str, "date": str, "time": str}
+    | {
+        "warning": str,
+        "story": str,
+        "session": int,
+        "game": str,
+        "title": str,
+        "date": str,
+        "time": str,
+    }
     | {"tags": str, "griefs": str},
     "texts": {"file": int, "names": str, "blocks": str},
     "tags": {"file": int, "tag": str},
@@ -46,9 +55,7 @@ class Builder:
         self._db.table("files").create_index(["date", "time", "story", "session"])
         self._db.table("files").create_index(["story", "session"])
         self._db.table("tags").create_index(["tag"])
-        self._db.execute(
-            "create index amiss on files (name) where coalesce(problem, copy_of) is not null"
-        )
+        self._db.execute(f"create index amiss on files (name) where {AMISS}")
         self._db.execute(
             "create virtual table words using fts5(own, told, names, content='', tokenize=ascii)"
         )
@@ -106,17 +113,36 @@ class Builder:
         self._db.execute("insert into words (words) values ('optimize')")
 
     def _mark_copies(self) -> None:
+        """A plain note is a copy only by a sync tool's mark, and only beside its original."""
         claims: dict[object, list[tuple[str, int]]] = defaultdict(list)
         readable = "select id, name, story, session from files where problem is null"
         for id, key, story, session in self._rows(readable):
             name = os.fsdecode(key)
             claims[(story, session) if story else original_name(name)].append((name, id))
         self._db.execute("update files set copy_of = null where copy_of is not null")
-        for rivals in claims.values():
-            if len(rivals) > 1:
-                (original, _), *copies = sorted(rivals, key=lambda rival: precedence(rival[0]))
-                for _, id in copies:
-                    self._db.table("files").update(id, {"copy_of": name_key(original)})
+        for claim, rivals in claims.items():
+            if len(rivals) == 1 or (isinstance(claim, str) and claim not in dict(rivals)):
+                continue
+            originals: list[tuple[str, int]] = []
+            for name, id in sorted(rivals, key=lambda rival: precedence(rival[0])):
+                if same := [first for first, its in originals if self._one_evening(its, id)]:
+                    self._db.table("files").update(id, {"copy_of": name_key(same[0])})
+                else:
+                    originals.append((name, id))
+
+    def _one_evening(self, one: int, other: int) -> bool:
+        """Two machines that go on from one save each write a page for the same later session."""
+        (session, time, words), (_, other_time, other_words) = map(self._evening, (one, other))
+        at_other_times = time and other_time and time != other_time
+        in_other_words = words and other_words and words.isdisjoint(other_words)
+        return not (at_other_times or (session > 1 and in_other_words))
+
+    def _evening(self, id: int) -> tuple[int, str, set[str]]:
+        [(session, date, time, blocks)] = self._rows(
+            "select session, date, time, blocks from files join texts on file = id where id = ?", id
+        )
+        words = {block.text for block in unpacked(blocks) if block.kind in PLAYED}
+        return session or 0, time and f"{date} {time}", words
 
     def _rows(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         return self._db.execute(sql, parameters).fetchall()

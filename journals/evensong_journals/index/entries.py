@@ -15,8 +15,8 @@ from evensong_journals.index.query import tag_key
 from evensong_journals.index.stored import name_key, packed, stamp_key
 from evensong_journals.pages.dates import day_written
 from evensong_journals.pages.facts import OWN_WORDS, facing, lesson_about, tags_in, tallies
-from evensong_journals.pages.front_matter import Properties, read_properties
-from evensong_journals.pages.page import Block, Page
+from evensong_journals.pages.front_matter import Properties, read_properties, story_claimed
+from evensong_journals.pages.page import PAGE_NAME, Block, Page
 from evensong_journals.pages.parser import page_of
 from evensong_journals.store import Unreadable
 from evensong_journals.store.survey import Survey
@@ -49,7 +49,12 @@ class Entries:
             file["problem"] = json.dumps([refusal.key, facts], default=str)
             if isinstance(refusal, Unreadable):
                 file["stamp"] = ""
+            file["story"] = story_claimed(path) or None
             return
+        if properties.flattened:
+            file["warning"] = "review.index.flattened"
+        elif not page.front and _was_a_page(page, properties):
+            file["warning"] = "review.index.stripped"
         text = packed(page.blocks)
         tags = [*properties.tags]
         if "#" in text:
@@ -98,6 +103,12 @@ def searchable(id: int, names: str, blocks: Iterable[Block]) -> Row:
 
 def _folded(texts: list[str]) -> str:
     return fold("\x1e".join(texts)).replace("\x1e", _BETWEEN_BLOCKS)
+
+
+def _was_a_page(note: Page, properties: Properties) -> bool:
+    """It is named as a page is, holds a character sheet of ours, and is not an export."""
+    named = re.match(PAGE_NAME, note.path.name) and "title" not in properties.fields
+    return bool(named) and any(block.kind == "sheet" and tallies(block) for block in note.blocks)
 
 
 def _note(path: Path, properties: Properties) -> Row:

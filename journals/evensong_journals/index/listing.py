@@ -111,8 +111,14 @@ def stories(db: Connection) -> list[tuple[str, str, str]]:
     return list(latest.values())
 
 
+def unreadable_stories(db: Connection) -> list[str]:
+    """The id of each story that has a page which cannot be read."""
+    rows = db.execute("select distinct story from files where problem is not null")
+    return [story for (story,) in rows if story]
+
+
 def files_of(db: Connection, story: str) -> list[str]:
-    """Every file that holds a part of the story, conflict copies too."""
+    """Every file that holds a part of the story: conflict copies and unreadable pages too."""
     rows = db.execute("select name from files where story = ? order by name", [story])
     return [os.fsdecode(name) for (name,) in rows]
 
@@ -140,8 +146,9 @@ def regrets_json(db: Connection, filters: Filters, limit: int) -> str:
 
 def grief_along(db: Connection, story: str) -> list[int]:
     """A story's Grief, every time that a page tallies it."""
-    tallies = "select griefs from files where story = ? and copy_of is null order by session"
-    return [int(grief) for (page,) in db.execute(tallies, [story]) for grief in page.split()]
+    where, values = Filters(story=story).sql()
+    pages = db.execute(f"select griefs from files where {where} order by session, time", values)
+    return [int(grief) for (page,) in pages for grief in page.split()]
 
 
 def pages_with_lessons(db: Connection, day_of_month: int) -> list[tuple[str, str]]:

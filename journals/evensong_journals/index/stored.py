@@ -8,8 +8,11 @@ from collections.abc import Iterable
 from evensong_journals.pages.page import Block
 from evensong_journals.store.survey import Stamp
 
-VERSION = 4
+VERSION = 5
 """An index of any other version is thrown away. Raise it when the tables or the reading change."""
+
+AMISS = "coalesce(problem, copy_of, warning) is not null"
+"""The files to tell the player of. One with only a warning is still read."""
 
 
 def packed(blocks: Iterable[Block]) -> str:

@@ -1,4 +1,8 @@
-"""Adding to an old page: a note in the margin, or a tag. Every other line stays as it is."""
+"""Adding to an old page: a note in the margin, a tag, or the properties that it has lost.
+
+Every other line stays as it is. The caller holds the lock on the pages. A page that was not UTF-8
+becomes so, and each function returns where its original is then kept: beside `keep_beside`.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,22 +10,26 @@ from datetime import date
 from pathlib import Path
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.pages.front_matter import find_properties
-from evensong_journals.pages.page import Block
+from evensong_journals import store
+from evensong_journals.pages.front_matter import find_properties, front_of, with_properties
+from evensong_journals.pages.page import Block, FrontMatter
 from evensong_journals.pages.writer import quoted, render_block
-from evensong_journals.store import LARGEST_FILE, decode, read_bytes, replacing
 
 _TAGS_ENTRY = r"""(?mi)^([ \t]*)["']?tags["']?[ \t]*:.*\n(?:\n*+\1[- \t\]].*\n)*"""
 
 
-def add_margin_note(path: Path, text: str, today: date) -> None:
+def add_margin_note(path: Path, keep_beside: Path, text: str, today: date) -> Path | None:
     note = render_block(Block("margin", today.isoformat(), text))
-    _amend(path, lambda page: page + "\n" * (not page.endswith("\n")) + note)
+    return _amend(path, keep_beside, lambda page: page + "\n" * (not page.endswith("\n")) + note)
 
 
-def change_tags(path: Path, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
+def change_tags(
+    path: Path, keep_beside: Path, add: Sequence[str] = (), remove: Sequence[str] = ()
+) -> Path | None:
     def retagged(page: str) -> str:
         properties = find_properties(page)
+        if properties.flattened and (front := front_of(properties, path)):
+            properties = find_properties(page := with_properties(page, front))
         kept = {tag.casefold(): tag for tag in properties.tags}
         for tag in add:
             kept.setdefault(tag.casefold(), tag)
@@ -32,18 +40,25 @@ def change_tags(path: Path, add: Sequence[str] = (), remove: Sequence[str] = ())
         source, found = re.subn(_TAGS_ENTRY, lambda old: old[1] + entry, source)
         return page[: properties.start] + source + entry * (not found) + page[properties.end :]
 
-    _amend(path, retagged)
+    return _amend(path, keep_beside, retagged)
 
 
-def _amend(path: Path, change: Callable[[str], str]) -> None:
-    """The page keeps its kind of line end, and is saved as UTF-8."""
-    before = read_bytes(path)
-    after = change(decode(before, path)).encode()
+def put_back_properties(path: Path, keep_beside: Path, front: FrontMatter) -> Path | None:
+    return _amend(path, keep_beside, lambda page: with_properties(page, front))
+
+
+def _amend(path: Path, keep_beside: Path, change: Callable[[str], str]) -> Path | None:
+    """The page keeps its kind of line end."""
+    before = store.read_bytes(path)
+    after = change(store.decode(before, path)).encode()
     if b"\r\n" in before or b"\r\0\n" in before:
         after = after.replace(b"\n", b"\r\n")
-    if len(after) > LARGEST_FILE:
-        raise Refusal("review.tending.page_full", path=path, limit=LARGEST_FILE >> 20)
-    with replacing(path) as file:
+    if len(after) > store.LARGEST_FILE:
+        raise Refusal("review.tending.page_full", path=path, limit=store.LARGEST_FILE >> 20)
+    original = store.keep_original(before, keep_beside)
+    store.sweep(path)
+    with store.replacing(path) as file:
         file.write(after)
-        if read_bytes(path) != before:
+        if store.read_bytes(path) != before:
             raise Refusal("review.tending.changed", path=path)
+    return original

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from evensong_journals.pages.page import Block
 
-OWN_WORDS = frozenset(
-    {"player", "said", "lesson", "change", "regret", "aside", "reflection", "margin", "text"}
-)
-"""The kinds of block whose text a person wrote."""
+PLAYED = frozenset({"player", "said", "lesson", "change", "regret", "aside", "reflection"})
+"""The kinds of block that hold what a person wrote in play."""
+OWN_WORDS = PLAYED | {"margin", "text"}
+"""Those, and what they added later."""
 
 REGRET_KINDS = ("goal", "relationship", "avocation", "place")
 REGRET_SCENES = ("dream", "refresh", "ritual")

@@ -11,11 +11,17 @@ from typing import Any
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.dates import day_written
 from evensong_journals.pages.page import FORMAT, FrontMatter
-from evensong_journals.store import Unreadable, read_text
+from evensong_journals.store import Unreadable, read_start, read_text
 from evensong_journals.text import printable
 
 _OPENING = re.compile(r"(?:[^\n]*\n){0,12}?[ \t]*-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^[ \t]*(?:-{3,}|\.\.\.)[ \t]*$\n?", re.MULTILINE)
+_FLATTENED = re.compile(
+    r"(?:[^\n]*\n){0,12}?(?P<whole>_{3,}\n\n(?P<source>(?:.*\n){0,200}?(?:## .*\n|(?=_{3,}$)))"
+    r"(?:(?<=\n\n)_{3,}\n)?)",
+    re.MULTILINE,
+)
+"""What mdformat makes of front matter: a rule, and then a heading, or text and another rule."""
 _LONGEST_YAML = 20_000
 _OUR_KEYS = ("evensong", "story", "session", "game", "character", "date", "time", "tags")
 
@@ -29,6 +35,8 @@ class Properties:
     end: int = 0
     above: str = ""
     below: str = ""
+    flattened: str = ""
+    """If a formatter has made them into text: the YAML that they were, as near as can be told."""
 
     def word(self, key: str) -> str:
         value = self.fields.get(key, "")
@@ -50,12 +58,22 @@ def read_properties(path: Path) -> Properties:
         raise Unreadable(path, error) from None
 
 
-def session_in(path: Path) -> tuple[str, int] | None:
-    """The story and session that a file is a page of, if it can be read and is one."""
+def front_in(path: Path) -> FrontMatter | None:
+    """None unless the file can be read, and is a page."""
     with suppress(Refusal):
-        if front := front_of(read_properties(path), path):
-            return front.story, front.session
+        return front_of(read_properties(path), path)
     return None
+
+
+def story_claimed(path: Path) -> str:
+    """The story that a page says it is from, however large or spoiled the rest of it is."""
+    try:
+        start = read_start(path, 2 * _LONGEST_YAML)
+    except OSError:
+        return ""
+    # An id is ASCII, so it reads the same in any encoding once the zeros of UTF-16 are gone.
+    properties = find_properties(printable(start.decode("ascii", "ignore").replace("\0", "")))
+    return properties.word("story") if _is_session(properties.fields) else ""
 
 
 def find_properties(text: str) -> Properties:
@@ -67,7 +85,26 @@ def find_properties(text: str) -> Properties:
         # Lower down a plain note, two lines of dashes are only rules.
         if _is_session(fields) or (fields and not above.strip()):
             return Properties(fields, opening.end(), closing.start(), above, text[closing.end() :])
+    if (found := _FLATTENED.match(text)) and "evensong:" in found["source"][:_LONGEST_YAML]:
+        source = _unflattened(found["source"][:_LONGEST_YAML])
+        if (fields := _fields(source)).keys() >= {"evensong", "story", "session"}:
+            start, end = found.span("whole")
+            return Properties(fields, start, end, text[:start], text[end:], source)
     return Properties({}, below=text)
+
+
+def with_properties(text: str, front: FrontMatter) -> str:
+    """The text of a page that has lost its properties, with them back. It loses no word."""
+    from evensong_journals.pages.writer import render_front
+
+    found, ours = find_properties(text), render_front(front)
+    if found.flattened and _loaded(found.flattened):
+        return f"{found.above}---\n{found.flattened}---\n{found.below}"
+    if found.flattened or not found.fields:
+        return ours + "\n" * (not text.startswith("\n")) + text
+    lacking = (line for line in ours.splitlines(keepends=True)[1:-1])
+    added = "".join(line for line in lacking if line.partition(":")[0] not in found.fields)
+    return text[: found.start] + added + text[found.start :]
 
 
 def front_of(properties: Properties, path: Path) -> FrontMatter | None:
@@ -99,9 +136,14 @@ def front_of(properties: Properties, path: Path) -> FrontMatter | None:
 
 
 def _is_session(fields: dict[str, Any]) -> bool:
-    return fields.keys() >= {"evensong", "session"} or (
-        "story" in fields and ("evensong" in fields or fields.keys() >= {"session", "character"})
-    )
+    """Other games' notes have a story and a session too."""
+    return "evensong" in fields and ("session" in fields or "story" in fields)
+
+
+def _unflattened(source: str) -> str:
+    source = re.sub(r"\\([!-/:-@\[-`{-~])|^## ", lambda found: found[1] or "", source, flags=re.M)
+    source = re.sub(r'("[^"]*")|(?<=\S) (?=[\w-]+:\s)', lambda found: found[1] or "\n", source)
+    return re.sub(r"\n\s*\n", "\n", source)
 
 
 def _date(value: str, path: Path) -> date:

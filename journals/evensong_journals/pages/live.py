@@ -1,42 +1,59 @@
 """Keeping a story's pages in step with its save, without ever writing over the player.
 
-A page of ours is always a first part of what the save calls for: it is cut back before a turn is
-undone, and added to after one is saved. So after any crash it can be caught up, and a page that
-is anything else has been edited. The player's text then stands, and play goes on after it.
+Under its notes and tags, a page of ours is always a first part of what the save calls for: it is
+cut back before a turn is undone, and added to after one is saved. So after any crash it can be
+caught up, and a page that is anything else has been edited. The player's text then stands, and
+play goes on after it.
 """
 
 import errno
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
-from zlib import crc32
+from typing import NamedTuple
 
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
-from evensong_journals.pages.rendering import Renderer, rendered
+from evensong_journals.pages.marks import Overlay, marks_on, put_back
+from evensong_journals.pages.page import FrontMatter
+from evensong_journals.pages.reading_back import Found, PageReader
+from evensong_journals.pages.recognising import is_page_of
+from evensong_journals.pages.rendering import Renderer
+from evensong_journals.saves.margins import Margins
 from evensong_journals.saves.records import Sitting
 from evensong_journals.saves.save import Save
+from evensong_journals.store.folder import JournalFolder
+
+_OPENING = b"---\nevensong: "
+
+
+class Fixed(NamedTuple):
+    """How many turns are in pages that cannot be cut back."""
+
+    turns: int = 0
+    page: Path | None = None
+    error: OSError | None = None
+    """What keeps us from that page. With none, the player has edited it."""
 
 
 class LivePages:
     def __init__(
         self,
         save: Save,
-        folder: Path,
+        folder: JournalFolder,
         title: Callable[[str], str],
-        find: Callable[[int], Path | None],
+        claiming: Callable[[int], Iterable[Path]],
+        margins: Margins,
     ) -> None:
-        """`find` looks for a session's page when it is no longer where it was written."""
         self.save = save
         self.folder = folder
         self.renderer = Renderer(save, title)
+        self.reader = PageReader(save, folder, self.renderer, claiming)
         self.cut_back: set[Path] = set()
-        self._find = find
-        self._last_seen: dict[int, bytes] = {}
-        """What each page held when we last read or wrote it."""
-        self._folder_seen = folder.is_dir()
+        self._margins = margins
 
     @property
     def current(self) -> Sitting:
@@ -45,200 +62,179 @@ class LivePages:
     @property
     def full(self) -> bool:
         """Whether to go on in a new page, well before this one is too large to be read."""
-        return len(self._last_seen.get(self.current.session, b"")) > store.LARGEST_FILE // 2
+        return len(self.reader.last_seen.get(self.current.session, b"")) > store.LARGEST_FILE // 2
 
-    def catch_up(self, *, closing: bool = False) -> None:
+    def path(self, sitting: Sitting) -> Path:
+        return self.folder.path / sitting.file
+
+    def catch_up(self, *, closing: bool = False, only: Container[int] | None = None) -> None:
         """Write whatever the pages lack. Raises OSError if they cannot be written."""
-        for session in sorted(self.save.sittings):
-            if not self.save.sittings[session].whole:
-                self._write(session, closing or session != self.current.session)
-        if self.current.session > session:
-            self.catch_up(closing=closing)
+        self.folder.require()
+        with self.folder.locked():
+            session = 0
+            # Writing one page may open another.
+            while session := min((n for n in self.save.sittings if n > session), default=0):
+                if not self.save.sittings[session].whole and (only is None or session in only):
+                    self._write(session, closing or session != self.current.session)
+            self._put_back_marks()
 
-    def mark_lost_pages(self) -> None:
-        """Have `catch_up` write again each page that is nowhere in the folder."""
-        for sitting in list(self.save.sittings.values()):
-            there = (self.folder / sitting.file).is_file() and not self._name_is_reused(sitting)
-            if sitting.file and not there and not self._find(sitting.session):
-                self._start_afresh(sitting)
+    def mark_lost_pages(self, only: Container[int] | None = None) -> None:
+        """Follow each closed page that has moved. Have `catch_up` write any that is nowhere."""
+        for session, sitting in list(self.save.sittings.items()):
+            wanted = sitting.whole and sitting.file and (only is None or session in only)
+            if wanted and (path := next(self.reader.every_page_of(sitting), None)):
+                file = path.relative_to(self.folder.path).as_posix()
+                self.save.record_sitting(replace(sitting, file=file))
+            elif wanted:
+                self.reader.start_afresh(sitting)
 
-    def edited_to(self, keep: int) -> int:
-        """How many turns are fixed in pages that the player edited, looking from turn `keep`."""
-        for sitting in self._sittings_from(keep):
-            self._read(sitting.session)
-        edits = (each.theirs["turns"] for each in self.save.sittings.values() if each.theirs)
-        return max(edits, default=0)
+    def mark_open_pages_unsure(self) -> None:
+        """After a crash, have `catch_up` see that each page still open has its notes and tags."""
+        sittings = self.save.sittings.items()
+        self.reader.begun_afresh.update(number for number, each in sittings if not each.whole)
+
+    def without_properties(self) -> dict[Path, FrontMatter]:
+        """The pages that a formatter or an editor has robbed of theirs, and what those were."""
+        lost = {}
+        for sitting in self.save.sittings.values():
+            with suppress(OSError, ValueError, Refusal):
+                path = self.path(sitting)
+                # Most pages begin as we wrote them, and then no parser need be loaded.
+                if sitting.file and store.read_start(path, len(_OPENING)) != _OPENING:
+                    from evensong_journals.pages.front_matter import front_of, read_properties
+
+                    properties = read_properties(path)
+                    front = front_of(properties, path)
+                    if (properties.flattened or not front) and is_page_of(path, self.save, sitting):
+                        character = self.renderer.character(sitting, self.save.end(sitting))
+                        lost[path] = front or self.renderer.front(sitting, character)
+        return lost
+
+    def fixed(self, keep: int) -> Fixed:
+        """What stands in the way of cutting back to `keep` turns, if its `turns` are more."""
+        held = map(self._fixed_in, self._sessions_from(keep))
+        return max(held, key=lambda each: each.turns, default=Fixed())
+
+    def let_stand(self, keep: int) -> Fixed:
+        """As `fixed`, when the story must change anyway. A page out of reach is closed as it is."""
+        for session in self._sessions_from(keep):
+            fixed, sitting = self._fixed_in(session), self.save.sittings[session]
+            if fixed.error and fixed.turns > keep and not sitting.whole:
+                self.reader.close_off(sitting, fixed.turns)
+                return max(fixed, self.let_stand(keep), key=lambda each: each.turns)
+        return self.fixed(keep)
 
     def cut(self, keep: int) -> None:
-        """Take all but the first `keep` turns out of the pages. Ask `edited_to` first."""
-        for session in sorted((each.session for each in self._sittings_from(keep)), reverse=True):
-            found = self._read(session)
-            sitting = self.save.sittings[session]
-            if sitting.theirs and not sitting.theirs["size"]:
-                continue
-            sitting = replace(sitting, whole=False, reached=min(sitting.reached, keep))
-            self.save.record_sitting(sitting)
-            # The save drops these last, since after a crash it needs them to know the page.
-            opening = sitting.opening if sitting.first <= keep else []
-            sitting = replace(sitting, opening=opening, closing=[])
-            wanted = self._wanted(sitting, found, max(keep, sitting.first))
-            if not found.startswith(wanted) and not wanted.startswith(found):
-                # Another version set our part differently, so all of that is written afresh.
-                wanted = found[: sitting.theirs["size"] if sitting.theirs else 0]
-            if sitting.file and (len(found) > len(wanted) or not wanted):
-                path = self.folder / sitting.file
-                self.cut_back.add(path)
-                if wanted:
-                    store.truncate(path, len(wanted))
-                else:
-                    store.remove(path)
-                    sitting = replace(sitting, file="")
-                self._last_seen[session] = wanted
-            self.save.record_sitting(sitting)
+        """Take all but the first `keep` turns out of the pages. Ask `fixed` first."""
+        with self.folder.locked():
+            for session in reversed(self._sessions_from(keep)):
+                self._cut(session, keep)
 
-    def _sittings_from(self, turn: int) -> list[Sitting]:
-        sittings = list(self.save.sittings.values())
-        return [s for s in sittings if self.renderer.end(s) > turn or s.first >= turn]
+    def _sessions_from(self, turn: int) -> list[int]:
+        sittings = self.save.sittings.items()
+        return sorted(n for n, each in sittings if self.save.end(each) > turn or each.first >= turn)
+
+    def _fixed_in(self, session: int) -> Fixed:
+        try:
+            edited = self.reader.read(session).edited
+            path = self.path(sitting := self.save.sittings[session])
+            if sitting.file and not edited and not store.may_write(path):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+        except OSError as error:
+            sitting = self.save.sittings[session]
+            turns = self.save.end(sitting) if sitting.whole else sitting.reached
+            return Fixed(
+                max(turns, (sitting.theirs or {}).get("turns", 0)), self.path(sitting), error
+            )
+        if edited:
+            return Fixed(self.save.end(sitting), path)
+        return Fixed(sitting.theirs["turns"], path) if sitting.theirs else Fixed()
+
+    def _cut(self, session: int, keep: int) -> None:
+        try:
+            found = self.reader.read(session)
+        except OSError:
+            sitting = self.save.sittings[session]
+            if sitting.whole or sitting.reached > keep:
+                raise
+            found = None  # It was never given the turns that are going.
+        if found and found.edited:
+            raise Refusal("save.undo_edited")
+        sitting = self.save.sittings[session]
+        if sitting.theirs and not sitting.theirs["size"]:
+            return
+        sitting = replace(sitting, whole=False, reached=min(sitting.reached, keep))
+        self.save.record_sitting(sitting)
+        # The save drops these last, since after a crash it needs them to know the page.
+        opening = sitting.opening if sitting.first <= keep else []
+        sitting = replace(sitting, opening=opening, closing=[])
+        if found and sitting.file:
+            wanted = self.renderer.page(sitting, found.bare, max(keep, sitting.first))
+            if not wanted:
+                self._remove(sitting, found.overlay)
+                sitting = replace(sitting, file="")
+            elif not wanted.startswith(found.bare):
+                self._shorten(sitting, found, wanted)
+        self.save.record_sitting(sitting)
+
+    def _shorten(self, sitting: Sitting, found: Found, wanted: bytes) -> None:
+        self.cut_back.add(path := self.path(sitting))
+        if found.bare.startswith(wanted) and found.overlay == Overlay():
+            store.truncate(path, len(wanted))
+        else:  # It has notes or tags, or another version set our part differently.
+            store.sweep(path)
+            store.write(path, found.overlay.over(wanted))
+        self.reader.last_seen[sitting.session] = wanted
+
+    def _remove(self, sitting: Sitting, overlay: Overlay) -> None:
+        self.cut_back.add(path := self.path(sitting))
+        if overlay != Overlay():
+            from evensong_journals.pages.parser import read_page
+
+            self._margins.add(marks_on(read_page(path), datetime.now().isoformat()))
+            self.reader.begun_afresh.add(sitting.session)
+        store.remove(path)
+        self.reader.last_seen[sitting.session] = b""
+
+    def _put_back_marks(self) -> None:
+        """Those of a page that has been written again, or that undoing took away altogether."""
+        sessions = self.reader.begun_afresh
+        if sessions and (paths := [self.path(s) for s in self.save.sittings.values() if s.file]):
+            marks = [mark for mark in self._margins.standing() if mark.session in sessions]
+            with suppress(Refusal):  # They are still beside the save, for `restore`.
+                put_back(marks, paths if marks else [], self._margins.save)
+            sessions.clear()
 
     def _write(self, session: int, last_time: bool) -> None:
-        found = self._read(session)
+        found = self.reader.read(session).bare
         sitting = self.save.sittings[session]
         if sitting.whole:
             return
-        end = self.renderer.end(sitting)
-        wanted = self._wanted(sitting, found, end)
+        end = self.save.end(sitting)
+        wanted = self.renderer.page(sitting, found, end)
         if len(wanted) > len(found):
             if not sitting.file:
                 sitting = self._create(sitting)
-            path = self.folder / sitting.file
+            size = (path := self.path(sitting)).stat().st_size
             try:
                 store.append(path, wanted[len(found) :], sync=last_time)
             except OSError:
-                if path.stat().st_size != len(found):  # The half that was left is not an edit.
-                    self._last_seen.pop(session, None)
+                if path.stat().st_size != size:  # The half that was left is not an edit.
+                    self.reader.last_seen.pop(session, None)
                 raise
-            self._last_seen[session] = wanted
+            self.reader.last_seen[session] = wanted
             self.save.record_page(session, end)
         if last_time:
-            self.save.record_sitting(replace(sitting, reached=end, whole=True, hash=_hash(wanted)))
+            closed = replace(sitting, reached=end, whole=True, hash=store.checksum(wanted))
+            self.save.record_sitting(closed)
 
     def _create(self, sitting: Sitting) -> Sitting:
         """The name is saved first, so that no crash leaves a page that the save does not know."""
-        self._require_folder()
-        store.make_folder(self.folder)
-        self._folder_seen = True
+        self.folder.make()
         while True:
-            named = replace(sitting, file=self.renderer.free_name(self.folder, sitting))
+            named = replace(sitting, file=self.renderer.free_name(self.folder.path, sitting))
             self.save.record_sitting(named)
             # Another story may take the same name in the same instant.
             with suppress(FileExistsError):
-                store.create_empty(self.folder / named.file)
+                store.create_empty(self.path(named))
                 return named
-
-    def _wanted(self, sitting: Sitting, found: bytes, end: int) -> bytes:
-        """What the page should hold, up to turn `end`."""
-        if sitting.theirs:
-            theirs = found[: sitting.theirs["size"]]
-            ours = self.renderer.turns(sitting.theirs["turns"], end) + rendered(sitting.closing)
-            if ours and not theirs.endswith(b"\n"):
-                ours = b"\n" + ours
-            return theirs + (ours.replace(b"\n", b"\r\n") if b"\r\n" in theirs else ours)
-        if not (character := self.renderer.character(sitting, end)):
-            return b""
-        body = self.renderer.turns(sitting.first, end) + rendered(sitting.closing)
-        return self.renderer.head(sitting, character) + body
-
-    def _read(self, session: int) -> bytes:
-        """What a page holds now, having noted any move or edit."""
-        sitting = self.save.sittings[session]
-        if not sitting.file:
-            return b""
-        try:
-            found = store.read_bytes(self.folder / sitting.file)
-        except (FileNotFoundError, UnicodeEncodeError):  # Or named in another locale.
-            return self._find_moved(sitting)
-        if session in self._last_seen:
-            ours = found == self._last_seen[session]
-        elif sitting.whole:
-            if (ours := _hash(found) == sitting.hash) and not sitting.theirs:
-                self.renderer.reuse(sitting, found)
-        else:
-            theirs = sitting.theirs
-            ours = self._wanted(sitting, found, self.renderer.end(sitting)).startswith(found)
-            ours &= not theirs or _hash(found[: theirs["size"]]) == theirs["hash"]
-        if not ours and self._name_is_reused(sitting):
-            return self._find_moved(sitting)
-        if not ours:
-            self._record_edit(sitting, found)
-        self._last_seen[session] = found
-        return found
-
-    def _find_moved(self, sitting: Sitting) -> bytes:
-        self._folder_seen = True
-        self._require_folder()
-        if moved := self._find(sitting.session):
-            file = moved.relative_to(self.folder).as_posix()
-            self.save.record_sitting(replace(sitting, file=file))
-            return self._read(sitting.session)
-        if sitting.whole:
-            self._record_edit(sitting, b"")
-        else:
-            self._start_afresh(sitting)
-        return b""
-
-    def _start_afresh(self, sitting: Sitting) -> None:
-        self.save.record_sitting(replace(sitting, file="", whole=False, reached=0, theirs=None))
-        self._last_seen.pop(sitting.session, None)
-
-    def _name_is_reused(self, sitting: Sitting) -> bool:
-        """A name that a moved or deleted page left free may have been taken since."""
-        from evensong_journals.pages.front_matter import session_in
-
-        own = self.save.header.story, sitting.session
-        return session_in(self.folder / sitting.file) not in (None, own)
-
-    def _record_edit(self, sitting: Sitting, found: bytes) -> None:
-        """Keep the page as the player left it, and settle where later turns will go."""
-        end = self.renderer.end(sitting)
-        reached = end if sitting.whole else self._reached(sitting, found)
-        if not sitting.whole and self._can_add_to(found):
-            theirs = {"size": len(found), "hash": _hash(found), "turns": reached}
-            self.save.record_sitting(replace(sitting, theirs=theirs))
-            return
-        # The page is closed, or no longer one that we can add to. Anything more goes in the next.
-        if not sitting.whole and sitting.session == self.current.session:
-            fresh = Sitting(sitting.session + 1, sitting.began, reached, closing=sitting.closing)
-            self.save.record_sitting(fresh)
-        elif reached < end:
-            following = self.save.sittings.get(sitting.session + 1)
-            if following and not following.file:
-                self.save.record_sitting(replace(following, first=reached, whole=False))
-        theirs = {"size": 0, "hash": "", "turns": reached}
-        self.save.record_sitting(replace(sitting, theirs=theirs, whole=True))
-
-    def _reached(self, sitting: Sitting, found: bytes) -> int:
-        """How many turns an edited page was given. A crash may have come before the record."""
-        with suppress(Refusal):
-            found = store.decode(found, self.folder / sitting.file).encode()
-        fixed = sitting.theirs["turns"] if sitting.theirs else 0
-        reached = max(sitting.first, sitting.reached, fixed)
-        for number in range(reached, end := self.renderer.end(sitting)):
-            if (text := rendered(self.save.turns[number].lines)) not in found:
-                break
-            reached = number + 1 if text else reached
-        return min(reached, end)
-
-    def _can_add_to(self, found: bytes) -> bool:
-        try:
-            return self.save.header.story in found.decode()
-        except UnicodeDecodeError:
-            return False
-
-    def _require_folder(self) -> None:
-        """A folder that has gone may be on a drive that will come back: make no other there."""
-        if self._folder_seen and not self.folder.is_dir():
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(self.folder))
-
-
-def _hash(text: bytes) -> str:
-    return f"{len(text)}-{crc32(text):08x}"

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 FORMAT = 1
+PAGE_NAME = r"\d{4}-\d\d-\d\d-"
+"""How the name that Evensong gives a page begins."""
 
 
 @dataclass(frozen=True)

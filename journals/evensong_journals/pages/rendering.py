@@ -22,22 +22,31 @@ class Renderer:
         self._title = title
         self._known: dict[int, tuple[bytes, int, Turn | None]] = {}
 
-    def end(self, sitting: Sitting) -> int:
-        """The number of the first turn after a sitting."""
-        later = (
-            each.first for each in self._save.sittings.values() if each.session > sitting.session
-        )
-        return min(later, default=len(self._save.turns))
-
     def character(self, sitting: Sitting, end: int) -> str:
         """Whose page this is. Until someone has a name and has played, there is no page."""
         return self._save.turns[end - 1].character if end > sitting.first else ""
 
-    def head(self, sitting: Sitting, character: str) -> bytes:
+    def page(self, sitting: Sitting, found: bytes, end: int) -> bytes:
+        """What a page should hold up to turn `end`. Any part of `found` that was edited stays."""
+        if sitting.theirs:
+            theirs = found[: sitting.theirs["size"]]
+            ours = self.turns(sitting.theirs["turns"], end) + rendered(sitting.closing)
+            if ours and not theirs.endswith(b"\n"):
+                ours = b"\n" + ours
+            return theirs + (ours.replace(b"\n", b"\r\n") if b"\r\n" in theirs else ours)
+        if not (character := self.character(sitting, end)):
+            return b""
+        body = self.turns(sitting.first, end) + rendered(sitting.closing)
+        return self.head(sitting, character) + body
+
+    def front(self, sitting: Sitting, character: str) -> FrontMatter:
         header = self._save.header
         began, tags = datetime.fromisoformat(sitting.began), ("evensong", header.game)
         day, time = began.date(), f"{began:%H:%M:%S}"
-        front = FrontMatter(header.story, sitting.session, header.game, character, day, tags, time)
+        return FrontMatter(header.story, sitting.session, header.game, character, day, tags, time)
+
+    def head(self, sitting: Sitting, character: str) -> bytes:
+        front = self.front(sitting, character)
         title = render_block(Block("title", self._title(character)))
         return (render_front(front) + title).encode() + rendered(sitting.opening)
 
@@ -63,7 +72,7 @@ class Renderer:
 
     def reuse(self, sitting: Sitting, page: bytes) -> None:
         """Reuse an unedited page as the rendering of its turns, to save rendering them again."""
-        end = self.end(sitting)
+        end = self._save.end(sitting)
         head, closing = self.head(sitting, self.character(sitting, end)), rendered(sitting.closing)
         if page.startswith(head) and page.endswith(closing):
             body = page.removeprefix(head).removesuffix(closing)
@@ -71,7 +80,7 @@ class Renderer:
 
     def free_name(self, folder: Path, sitting: Sitting) -> str:
         """A name adds only letters and digits to a file's, and never chooses its folder."""
-        character = self.character(sitting, self.end(sitting))
+        character = self.character(sitting, self._save.end(sitting))
         words = "-".join(re.findall(r"[^\W_]+", character.lower()))[:40].strip("-")
         try:
             words.encode(sys.getfilesystemencoding())

@@ -25,6 +25,10 @@ _BOM = b"\xef\xbb\xbf"
 _VERSION = re.compile(rb'"evensong": ?(\d{1,9})')
 
 
+class Unplayable(Refusal):
+    """The file is too damaged to be a save."""
+
+
 class Save:
     """Whoever changes one must hold its story's lock."""
 
@@ -58,11 +62,21 @@ class Save:
             except (KeyError, TypeError, ValueError):
                 save.damaged.append(number)
         if not any(turn.checkpoint for turn in save.turns):
-            raise Refusal("save.unreadable", path=path)
+            raise Unplayable("save.unreadable", path=path)
         if not save.sittings or any(s.first > len(save.turns) for s in save.sittings.values()):
             save.sittings.setdefault(1, Sitting(1, save.header.started, 0))
             save.damaged.append(len(lines))
         return save
+
+    def end(self, sitting: Sitting) -> int:
+        """The number of the first turn after a sitting."""
+        later = (each.first for each in self.sittings.values() if each.session > sitting.session)
+        return min(later, default=len(self.turns))
+
+    def last_played(self) -> Sitting:
+        """The last sitting in which any turn was taken."""
+        played = (each for each in self.sittings.values() if each.first < len(self.turns))
+        return max(played, key=lambda each: each.session, default=self.sittings[min(self.sittings)])
 
     def begin(self, turn: Turn, sitting: Sitting) -> None:
         self.turns, self.sittings = [turn], {sitting.session: sitting}
@@ -178,6 +192,10 @@ def read_summary(path: Path) -> tuple[Header, Summary]:
     return header, Save.read(path).summary()
 
 
+def read_header(path: Path) -> Header:
+    return _header(path, store.first_and_last_lines(path, 0)[0])
+
+
 def _header(path: Path, line: bytes) -> Header:
     if (version := _VERSION.search(line[:200])) and int(version[1]) > FORMAT:
         raise Refusal("save.newer", path=path, format=int(version[1]))
@@ -186,4 +204,4 @@ def _header(path: Path, line: bytes) -> Header:
         del record["evensong"]
         return Header(**record)
     except (KeyError, TypeError):
-        raise Refusal("save.unreadable", path=path) from None
+        raise Unplayable("save.unreadable", path=path) from None

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
+from zlib import crc32
 
 from evensong_engine.refusal import Refusal
 
@@ -21,7 +22,7 @@ LARGEST_FILE = 10 * 1024 * 1024
 Version: TypeAlias = tuple[int, int, int]
 """It differs once a file has been changed or replaced."""
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "shift_jis"]
 
 
 class Unreadable(Refusal):
@@ -63,6 +64,16 @@ def decode(raw: bytes, path: Path) -> str:
     return re.sub(r"\r\r\n|\r\n?", "\n", text)
 
 
+def read_start(path: Path, most: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(most)
+
+
+def is_utf8(raw: bytes) -> bool:
+    """If not, `decode` has to guess."""
+    return b"\0" not in raw and raw.decode(errors="replace").encode() == raw
+
+
 def first_and_last_lines(path: Path, longest_last: int) -> tuple[bytes, bytes]:
     with path.open("rb") as file:
         first = file.readline()
@@ -70,8 +81,16 @@ def first_and_last_lines(path: Path, longest_last: int) -> tuple[bytes, bytes]:
         return first, file.read().rstrip().rpartition(b"\n")[2]
 
 
+def checksum(content: bytes) -> str:
+    return f"{len(content)}-{crc32(content):08x}"
+
+
 def version(path: Path) -> Version:
     return _version(path.stat())
+
+
+def may_write(path: Path) -> bool:
+    return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
 def names_in(folder: Path) -> list[str]:
@@ -146,10 +165,24 @@ def ensure(path: Path) -> None:
 
 def set_aside(content: bytes, beside: Path, ending: str) -> Path:
     """Write a new file, with the first number that is free in place of the {} in `ending`."""
-    names = (beside.with_suffix(ending.format(number)) for number in count(1))
-    path = next(name for name in names if not os.path.lexists(name))
-    write(path, content)
+    make_folder(beside.parent)
+    write(path := free_name(beside, ending), content)
     return path
+
+
+def keep_original(raw: bytes, beside: Path) -> Path | None:
+    """Call this before rewriting a file, since its encoding may have been guessed wrongly."""
+    return None if is_utf8(raw) else set_aside(raw, beside, ".original-{}")
+
+
+def free_name(beside: Path, ending: str) -> Path:
+    names = (beside.with_suffix(ending.format(number)) for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def move(path: Path, to: Path) -> None:
+    _replace(path, to)
+    _sync_folder(to.parent)
 
 
 def truncate(path: Path, size: int) -> None:
@@ -163,9 +196,14 @@ def remove(path: Path) -> None:
 def sweep(path: Path) -> None:
     """Remove what a crash left half-written, of this file and those set aside beside it."""
     with suppress(OSError):
-        for left in path.resolve().parent.glob(".*.tmp"):
-            if left.name.startswith(f".{path.stem}."):
-                left.unlink()
+        for left in half_written(path):
+            left.unlink()
+
+
+def half_written(path: Path) -> list[Path]:
+    folder = path.resolve().parent
+    ours = re.compile(rf"\.{re.escape(path.stem)}\..*\.\d+\.tmp")
+    return [folder / name for name in names_in(folder) if ours.fullmatch(name)]
 
 
 def make_folder(folder: Path) -> Path:

@@ -1,7 +1,9 @@
-"""Keeping two processes off one story."""
+"""Keeping two processes off one story, or one page."""
 
+import errno
+import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from locket import LockError, lock_file  # It loads in 1 ms, where filelock takes 30.
@@ -9,15 +11,28 @@ from locket import LockError, lock_file  # It loads in 1 ms, where filelock take
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import ensure
 
+_PATIENCE = 10
+"""Seconds to wait for another process to finish with the pages."""
+
+
+def story_lock(folder: Path, story: str) -> AbstractContextManager[None]:
+    """Held for as long as a story is open."""
+    return _held(folder / f"{story}.lock", 0, Refusal("save.in_use", story=story))
+
+
+def pages_lock(folder: Path) -> AbstractContextManager[None]:
+    """Held from reading a page to writing it, so that `note` cannot write over an answer."""
+    busy = OSError(errno.EBUSY, os.strerror(errno.EBUSY), os.fspath(folder))
+    return _held(folder / "pages.lock", _PATIENCE, busy)
+
 
 @contextmanager
-def story_lock(folder: Path, story: str) -> Iterator[None]:
-    """The system lets go of the lock when its process dies, so a stale file blocks no one."""
-    path = folder / f"{story}.lock"
+def _held(path: Path, patience: float, otherwise: Exception) -> Iterator[None]:
+    """The system lets go of a lock when its process dies, so a stale file blocks no one."""
     ensure(path)
     with ExitStack() as held:
         try:
-            held.enter_context(lock_file(path, timeout=0))
+            held.enter_context(lock_file(path, timeout=patience, retry_period=0.002))
         except LockError:
-            raise Refusal("save.in_use", story=story) from None
+            raise otherwise from None
         yield

@@ -1,22 +1,39 @@
 """Files that last only a moment."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+from contextlib import suppress
 from pathlib import Path
 
-from evensong_journals.store import write
+from evensong_journals.store import make_folder, names_in, write
 
 
-@contextmanager
-def file_to_edit(text: str) -> Iterator[Path]:
+def file_to_edit(folder: Path, text: str, *, private: bool) -> Path:
     # A folder of its own keeps the editor's swap and backup files private, and takes them away.
-    with tempfile.TemporaryDirectory(prefix="evensong-", ignore_cleanup_errors=True) as folder:
-        write(path := Path(folder, "passage.md"), text.encode(errors="replace"))
-        yield path
+    path = make_folder(folder / os.urandom(4).hex()) / _name(private)
+    write(path, text.encode(errors="replace"))
+    return path
+
+
+def files_left(folder: Path, *, private: bool) -> list[Path]:
+    paths = (folder / name / _name(private) for name in sorted(names_in(folder)))
+    return [path for path in paths if path.is_file()]
+
+
+def discard(edited: Path) -> None:
+    import shutil
+
+    shutil.rmtree(edited.parent, ignore_errors=True)
+    with suppress(OSError):
+        edited.parent.parent.rmdir()
+
+
+def _name(private: bool) -> str:
+    return "private.md" if private else "passage.md"
 
 
 def try_writing(folder: Path) -> None:
     """Raises OSError if no file can be written in the folder."""
+    import tempfile
+
     with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
         trial.write(b"trial")

@@ -99,6 +99,9 @@ class EndTeller(Narrator):
         else:
             yield from {"reword": reword, "private": private}[move.name](self)
 
+    def private_subject(self, key: str) -> str:
+        return self.wizard.regret(key).text
+
     @property
     def name(self) -> str:
         return self.wizard.name

@@ -10,7 +10,6 @@ from evensong_engine.steps import Ask, Event, Facts
 from evensong_prompts.lines import Line, Option, Question, Telling
 from evensong_prompts.night.sheet import humour_name, likelihood, tally
 from evensong_prompts.night.table import Table
-from evensong_prompts.teller import Framing
 
 _ACT_AND_SCENE = re.compile(r", \d+\.\d+$")
 
@@ -34,18 +33,16 @@ def card(table: Table, drawn: Event) -> Telling[None]:
     if table.two_play:
         # The GM must hear the card before framing, so the scene goes by its number.
         yield from table.set_scene(*_heading(table, facts, ""), verse)
-        if framed := (yield from table.gm_tells(f"night.gm.frame.{facts['deck']}")):
-            table.situation, table.gm_leads = Framing(plain), True
-            yield framed
-            table.backdrop.append(replace(framed, style="player"))
+        if framed := (yield from table.gm_frames(f"night.gm.frame.{facts['deck']}", plain)):
+            (table.situation, said), table.gm_leads = framed, True
+            yield from table.set_gm_scene(said) if said else _set_situation(table)
             return
     among = book.where("night.situations", card=entry["id"])
     table.situation = framing = yield from table.deal("night.situations", among, plain)
     if not table.two_play:
         title = "" if framing.entry is plain else table.fill(framing.entry["title"])
         yield from table.set_scene(*_heading(table, facts, title), verse)
-    scene = table.fill(framing.entry["scene"], **table.quotes)
-    yield from table.set_scene(table.frame("night.scene", framing, scene))
+    yield from _set_situation(table)
     if facts["deck"] == "power":
         yield from _audience(table, entry)
 
@@ -118,7 +115,7 @@ def bonus(table: Table, ask: Ask) -> Telling[Any]:
 
 def settled(table: Table, event: Event) -> Telling[None]:
     facts = event.facts
-    if told := (yield from table.gm_tells("night.gm.outcome")):
+    if (told := (yield from table.gm_tells("night.gm.outcome"))) and not table.situation.veiled:
         yield told
     else:
         field = "failure" if facts["outcome"] == "fail" else "success"
@@ -134,6 +131,11 @@ def settled(table: Table, event: Event) -> Telling[None]:
 
     question = table.fill(table.situation.entry["question"], **table.quotes)
     yield from table.player_tells("night.afterwards", question, asked=True)
+
+
+def _set_situation(table: Table) -> Telling[None]:
+    scene = table.fill(table.situation.entry["scene"], **table.quotes)
+    yield from table.set_scene(table.frame("night.scene", table.situation, scene))
 
 
 def _heading(table: Table, place: Facts, title: str) -> list[Line]:

@@ -64,15 +64,17 @@ def _frame(table: Table, kind: str) -> Telling[None]:
     plain = table.plain(kind)
     table.temptation = Framing(plain)
     table.backdrop = []
-    if framed := (yield from table.gm_tells(f"night.gm.{kind}")):
-        yield from table.set_scene(_heading(table))
-        yield framed
-        table.backdrop.append(replace(framed, style="player"))
-        return
-    among = table.book.where(f"night.{kind}s")
-    table.temptation = yield from table.deal(f"night.{kind}s", among, plain)
-    scene = table.frame(f"night.{kind}", table.temptation, _worded(table, "scene"))
-    yield from table.set_scene(_heading(table), scene)
+    if framed := (yield from table.gm_frames(f"night.gm.{kind}", plain)):
+        table.temptation, said = framed
+    else:
+        among, said = table.book.where(f"night.{kind}s"), None
+        table.temptation = yield from table.deal(f"night.{kind}s", among, plain)
+    yield from table.set_scene(_heading(table))
+    if said:
+        yield from table.set_gm_scene(said)
+    else:
+        scene = _worded(table, "scene")
+        yield from table.set_scene(table.frame(f"night.{kind}", table.temptation, scene))
 
 
 def _heading(table: Table) -> Line:

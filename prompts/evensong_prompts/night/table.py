@@ -1,12 +1,12 @@
 """What lies on the table in a scene of The Night, and who speaks at it."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from evensong_engine.night.heroine import Heroine, Night
 from evensong_engine.steps import Facts
 from evensong_prompts.book import Entry, built_in_lines
-from evensong_prompts.lines import Line, Question, Style, Telling
+from evensong_prompts.lines import Dealt, Line, Question, Style, Telling
 from evensong_prompts.teller import Framing, Teller
 
 
@@ -70,8 +70,27 @@ class Table(Teller):
 
     def gm_tells(self, id: str) -> Telling[Line | None]:
         """What a human GM says here. If they pass, or there is none, the companion speaks."""
+        words = yield from self._ask_gm(id, "tells")
+        return self._gm_said(id, words) if words else None
+
+    def gm_frames(self, id: str, plain: Entry) -> Telling[tuple[Framing, Line | None] | None]:
+        """A human GM's framing, with their words unless the player has since replaced them."""
+        reply = yield from self._ask_gm(id, "frames")
+        if isinstance(reply, Dealt):
+            return Framing(plain, reply.mine, reply.veiled), None
+        return (Framing(plain), self._gm_said(id, reply)) if reply else None
+
+    def set_gm_scene(self, said: Line) -> Telling[None]:
+        """Both have just heard it, so it is shown only when the story resumes."""
+        self.backdrop.append(replace(said, style="player"))
+        yield said
+
+    def _ask_gm(self, id: str, gm: Literal["frames", "tells"]) -> Telling[Any]:
         if not self.two_play:
-            return None
+            return ""
         text, hint = self.say(id, **self.quotes), self.say("night.gm.hint")
-        words = yield from self.ask(Question(id, "text", text, hint=hint, passage=True, veils=True))
-        return Line(id, words, "page", self.say("page.gm"), "said") if words else None
+        question = Question(id, "text", text, hint=hint, passage=True, veils=True, gm=gm)
+        return (yield from self.ask(question))
+
+    def _gm_said(self, id: str, words: str) -> Line:
+        return Line(id, words, "page", self.say("page.gm"), "said")

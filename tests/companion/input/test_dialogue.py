@@ -199,7 +199,7 @@ def test_dictated_words_outlast_a_command_and_the_end_of_input(sit):
     with pytest.raises(EOFError):
         read(reader, LESSON)
     reader.draft.keep_unsent("")
-    assert reader.draft.waiting == "She ran. She fell."
+    assert reader.draft.ordinary.words == "She ran. She fell."
 
 
 def test_a_command_that_needs_words_asks_for_them(sit):

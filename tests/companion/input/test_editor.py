@@ -1,6 +1,5 @@
 import shlex
 import sys
-import tempfile
 
 import pytest
 
@@ -10,10 +9,9 @@ from evensong_prompts.book import Book
 
 
 @pytest.fixture
-def editor(monkeypatch, tmp_path):
+def editor(monkeypatch):
     """Make the player's editor a line of Python, in which `path` is the file."""
     monkeypatch.delenv("VISUAL", raising=False)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
     def use(code, variable="EDITOR"):
         program = f"import os, pathlib, sys; path = pathlib.Path(sys.argv[1]); {code}"
@@ -23,17 +21,17 @@ def editor(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_the_text_comes_back_however_the_editor_saved_it(editor, encoding):
+def test_the_text_comes_back_however_the_editor_saved_it(editor, tmp_path, encoding):
     editor(
         f"path.write_bytes((path.read_text('utf-8') + '\\r\\nau lait\\r\\n').encode({encoding!r}))"
     )
-    assert edit_text("café", print) == "café\nau lait"
+    assert edit_text("café", tmp_path, False, print) == "café\nau lait"
 
 
-def test_visual_comes_before_editor(editor):
+def test_visual_comes_before_editor(editor, tmp_path):
     editor("path.write_text('editor')")
     editor("path.write_text('visual')", "VISUAL")
-    assert edit_text("", print) == "visual"
+    assert edit_text("", tmp_path, False, print) == "visual"
 
 
 def test_the_file_is_private_and_goes_with_the_editors_backups(editor, tmp_path):
@@ -41,29 +39,29 @@ def test_the_file_is_private_and_goes_with_the_editors_backups(editor, tmp_path)
         "path.with_suffix('.bak').touch();"
         "path.write_text(f'{path.stat().st_mode & 0o777:o} {path.parent.stat().st_mode & 0o777:o}')"
     )
-    assert edit_text("", print) == "600 700"
+    assert edit_text("", tmp_path / "story", False, print) == "600 700"
     assert list(tmp_path.iterdir()) == []
 
 
-def test_what_a_failing_editor_saved_is_rescued(editor):
+def test_what_a_failing_editor_saved_is_rescued(editor, tmp_path):
     rescued = []
     editor("path.write_text('saved in time'); sys.exit(3)")
     with pytest.raises(Refusal) as refused:
-        edit_text("before", rescued.append)
+        edit_text("before", tmp_path, False, rescued.append)
     assert rescued == ["saved in time"]
     assert "number 3" in Book().explain(refused.value)
 
 
 @pytest.mark.parametrize("command", ["no-such-editor --wait", "'unclosed"])
-def test_an_editor_that_cannot_start_is_named_and_the_text_is_kept(monkeypatch, command):
+def test_an_editor_that_cannot_start_is_named_and_the_text_is_kept(monkeypatch, tmp_path, command):
     monkeypatch.setenv("VISUAL", command)
     rescued = []
     with pytest.raises(Refusal) as refused:
-        edit_text("before", rescued.append)
+        edit_text("before", tmp_path, False, rescued.append)
     assert rescued == ["before"]
     assert f"“{command}” could not be started. Set VISUAL" in Book().explain(refused.value)
 
 
-def test_ctrl_c_belongs_to_the_editor_while_it_is_open(editor):
+def test_ctrl_c_belongs_to_the_editor_while_it_is_open(editor, tmp_path):
     editor("os.kill(os.getppid(), 2); path.write_text('still here')")
-    assert edit_text("", print) == "still here"
+    assert edit_text("", tmp_path, False, print) == "still here"

@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from evensong_companion.cli.opening import live_pages
 from evensong_companion.home import find_home
+from evensong_companion.story_files import live_pages
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.index import consult
@@ -242,7 +242,7 @@ class Mishaps:
         for sitting in save.sittings.values():
             path = self.folder / sitting.file
             if path in pages and not sitting.theirs and not self.meddling:
-                end = renderer.end(sitting)
+                end = save.end(sitting)
                 head = renderer.head(sitting, renderer.character(sitting, end))
                 body = renderer.turns(sitting.first, end) + rendered(sitting.closing)
                 assert files[path] == head + body, f"{path.name} is not what restore writes"

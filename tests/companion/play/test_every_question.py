@@ -48,7 +48,7 @@ def test_the_journal_can_be_searched_from_the_main_menu():
 def test_write_gives_a_margin_note_of_several_lines_with_no_story_open():
     play("night", "", "")
     at_the_menu("journal", "stories", "1", "note", "/write", "One.", "Two.", ".")
-    assert "> One.\n> Two.\n" in page()
+    assert "> One.  \n> Two.\n" in page()
 
 
 @pytest.mark.parametrize("opened_by", ["/journal", "/pause", "/mine"])
@@ -133,10 +133,10 @@ def test_with_no_story_to_keep_them_a_failing_editors_words_are_printed(failing_
     assert told.endswith("could not be saved, so here they are: Saved.")
 
 
-def test_a_draft_of_one_command_is_not_cleared_by_another_with_the_same_words():
-    draft = Draft()
+def test_a_draft_of_one_command_is_not_cleared_by_another_with_the_same_words(home):
+    draft = Draft(home)
     draft.keep("/mine The gate")
     draft.sent("The gate was shut", "note")
-    assert draft.waiting == "/mine The gate"
+    assert draft.ordinary.words == "/mine The gate"
     draft.sent("The gate was shut", "mine")
-    assert draft.waiting == ""
+    assert draft.ordinary.words == ""

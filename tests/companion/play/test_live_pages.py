@@ -7,9 +7,7 @@ import pytest
 
 from evensong_journals import store
 from tests.companion.play.mishaps import Mishaps
-from tests.scripted import page, page_paths, play, resume, save_path, until
-
-WRITTEN = [until("night.prologue"), "The hearth is cold"]
+from tests.scripted import WRITTEN, page, page_paths, play, resume, save_path, until
 
 
 def editing(change):
