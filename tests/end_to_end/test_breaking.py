@@ -1,8 +1,6 @@
 """Real processes, with things broken under them on purpose."""
 
-import os
 import resource
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.crashes import kill_and_resume
-from tests.support import COMMAND, need
+from tests.support import COMMAND, bound_by_permissions
 from tests.terminal import Terminal
 
 pytestmark = pytest.mark.slow
@@ -41,6 +39,24 @@ def test_with_no_room_to_save_the_answer_is_kept_and_the_question_asked_again(ev
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         assert "night.humour" in game.send("/draft")
     assert page(evensong).count("The hearth is cold") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.parametrize("room", [0, 200])
+def test_an_unsaved_answer_is_kept_apart_from_a_waiting_private_note(evensong, home, room):
+    evensong("play", "night", typed=[""])
+    (save,) = (home / "saves").glob("*.jsonl")
+    save.with_suffix(".private-draft").write_text("private\nMy real brother")
+    with evensong.driven("resume") as game:
+        resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (room, room))
+        assert "The hearth is cold" in game.send("The hearth is cold")["play.draft"]["text"]
+        leaving = game.send("/quit")
+    if room:
+        assert save.with_suffix(".draft").read_text() == "draft\nThe hearth is cold"
+    else:
+        assert leaving["play.draft_unsaved"]["text"].endswith(": The hearth is cold")
+    assert "brother" not in repr(leaving)
+    assert save.with_suffix(".private-draft").read_text() == "private\nMy real brother"
 
 
 def capped(evensong, *arguments, typed=b""):
@@ -83,11 +99,7 @@ def test_deep_nesting_is_refused_under_a_cap(evensong, home, file, nested):
 
 
 def test_a_read_only_journal_is_reported_once_and_caught_up(evensong):
-    under = []
-    if os.geteuid() == 0:  # Root may write anywhere, until it gives that up.
-        need(shutil.which("setpriv"), "setpriv")
-        under = ["setpriv", "--bounding-set=-dac_override"]
-    with evensong.driven("play", "night", under=under) as game:
+    with evensong.driven("play", "night", under=bound_by_permissions()) as game:
         game.send("")
         (path,) = evensong.pages()
         path.chmod(0o400)
@@ -123,6 +135,31 @@ def test_what_a_failing_editor_saved_is_offered_back(evensong):
         terminal.press("\r")
         terminal.wait_for("Act One")
     assert "> Half a thought\n" in page(evensong)
+
+
+@pytest.mark.parametrize("leaves", [False, True])
+def test_an_editor_that_returns_at_once_keeps_its_file_and_its_words(evensong, home, leaves):
+    def opened(*command):
+        return Terminal.evensong(evensong, *command, "--plain", columns=400, VISUAL="true")
+
+    def send(terminal):
+        terminal.answer("/draft")
+        terminal.wait_for("Act One")
+
+    with opened("play", "night") as terminal:
+        terminal.answer()
+        terminal.answer("/edit")
+        terminal.wait_for("code --wait")
+        (path,) = home.rglob("passage.md")
+        if not leaves:
+            path.write_text("Written in a window")
+            send(terminal)
+    if leaves:
+        path.write_text("Written in a window")
+        with opened("resume") as terminal:
+            send(terminal)
+    assert "> Written in a window\n" in page(evensong)
+    assert not path.exists()
 
 
 def test_stories_searches_and_a_reindex_run_side_by_side(evensong):

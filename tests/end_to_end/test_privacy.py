@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.scripted import play, resume, save_path, until
+from tests.scripted import holding, play, resume, save_path, until
 from tests.support import COMMAND, Evensong, need
 
 pytestmark = pytest.mark.slow
@@ -97,6 +97,22 @@ def test_a_note_that_is_forgotten_leaves_the_save():
     assert SECRET in save_path().read_text("utf-8")
     script = resume("1", "forget", "/undo 3", "/private")
     assert SECRET not in save_path().read_text("utf-8") + repr(script.lines)
+
+
+def test_a_finished_storys_notes_can_be_read_and_removed(evensong, home):
+    assert play("end", "", "/private", "1", SECRET, until(), length="short").finished
+    assert [each["text"] for each in evensong.json("private", "last")] == [SECRET]
+    assert "from 1 to 1" in evensong("private", "last", "--forget", 2, status=1).stderr
+    assert "1 note is removed" in evensong("private", "last", "--forget", 1).stdout
+    assert holding(SECRET, home) == evensong.json("private", "last") == []
+    assert "finished" in evensong("resume", "last", status=1).stderr
+
+
+def test_forgetting_outside_play_names_a_copy_of_the_save_that_has_the_note(evensong):
+    play("end", "", "/private", "1", SECRET)
+    copy = shutil.copy(save_path(), save_path().with_suffix(".other-1"))
+    assert f"{copy} holds those words" in evensong("private", "last", "--forget", "all").stdout
+    assert SECRET not in repr(resume("/private").lines) + save_path().read_text("utf-8")
 
 
 def test_the_folders_that_the_manual_names_carry_a_journal_to_a_new_machine(tmp_path):
