@@ -52,6 +52,16 @@ def test_its_wizard_goes_on_in_the_middle_of_a_conflict(evensong):
     assert messages[-1]["finished"]
 
 
+def test_margins_format_1_gives_back_its_notes_and_tags(evensong, home):
+    shutil.copytree(Path(__file__).with_name("formats") / "margins-1", home, dirs_exist_ok=True)
+    evensong("restore", "Tamsin")
+    first, second = (
+        (home / f"journals/2026-12-25-tamsin{n}.md").read_text("utf-8") for n in ("", "-2")
+    )
+    assert first.endswith("> [!margin] 2026-12-25\n>\n> I was thinking of the café.\n")
+    assert 'tags: ["evensong", "night", "river"]' in second
+
+
 def test_its_earlier_sessions_can_be_undone(evensong):
     assert "braver" in page()
     messages = evensong.messages("resume", "Tamsin", typed=["/undo 99"])

@@ -69,7 +69,10 @@ def write_fork(home: Home, fork: Save, other: Save) -> list[Path]:
 
 
 def write_forks(home: Home, save: Save) -> list[Path]:
-    """After a sync, this machine's own evening may be in a copy of the save."""
+    """After a sync, this machine's own evening may be in a copy of the save.
+
+    Write these first. Of two pages of one session the first is read, and theirs may be fuller.
+    """
     forks = copies_of(save.path, set_aside_too=True)
     return [path for fork in forks for path in write_fork(home, fork, save)]
 
@@ -84,6 +87,6 @@ def catch_up_behind(home: Home) -> list[Path]:
             if not (save := read_save(home, id)).damaged:
                 pages = live_pages(home, save)
                 pages.mark_open_pages_unsure()
-                written += [*close_pages(home, pages), *write_forks(home, save)]
+                written += [*write_forks(home, save), *close_pages(home, pages)]
                 folder.mark_caught_up(id)
     return written

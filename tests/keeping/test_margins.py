@@ -1,10 +1,13 @@
 """Margin notes and tags are not edits, and are not lost with a page."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from evensong_journals.saves.save import Save
 from tests.scripted import WRITTEN, holding, page, page_paths, play, resume, save_path
+from tests.support import Evensong
 
 MARKS = pytest.mark.parametrize(
     ("command", "mark"), [("note", "I was tired"), ("tag", "tired")], ids=["note", "tag"]
@@ -60,6 +63,19 @@ def test_a_page_that_is_written_again_has_its_marks(evensong, command, mark):
     page_paths()[0].unlink()
     evensong("restore", story)
     assert page() == before
+
+
+def test_a_crash_in_the_middle_of_x_hides_no_word(evensong, home, tmp_path, monkeypatch):
+    play("night", *WRITTEN)
+    resume("/note She runs")
+    evensong("note", "last", "I was tired")
+    wreck, replace_turns = tmp_path / "wreck", Save.replace_turns
+    monkeypatch.setattr(
+        Save, "replace_turns", lambda *given: (shutil.copytree(home, wreck), replace_turns(*given))
+    )
+    resume("/x")
+    assert holding("She runs", wreck / "journals") == []
+    assert len(Evensong(wreck).json("search", "runs", "tired")) == 1
 
 
 def test_what_was_taken_off_on_purpose_stays_off(evensong, home):

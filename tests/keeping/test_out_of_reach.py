@@ -40,6 +40,17 @@ def test_the_page_catches_up_in_mid_evening(drive):
     assert page().count("She runs") == 1
 
 
+@pytest.mark.parametrize("copied", ["before the evening", "in the middle of it"])
+def test_the_evening_catches_up_though_a_sync_has_made_its_save_a_copy(evensong, drive, copied):
+    own = save_path()
+    saves = {"before the evening": own.read_bytes()}
+    resume("", lambda _: saves.update({"in the middle of it": own.read_bytes()}), "She runs")
+    own.rename(own.with_name(f"{own.stem} (conflicted copy).jsonl"))
+    own.write_bytes(saves[copied])
+    drive.plug_in()
+    assert evensong("show", "last").stdout.count("She runs") == 1
+
+
 def test_every_command_says_that_the_folder_is_away_and_none_makes_it(evensong, drive):
     assert "is not there" in evensong("list").stderr
     assert "is not there" in evensong("restore", drive.story, status=1).stderr

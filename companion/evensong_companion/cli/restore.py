@@ -79,8 +79,8 @@ def _pages(app: App, id: str) -> LivePages:
 
 def _write_pages(app: App, pages: LivePages) -> Iterator[Path]:
     pages.mark_lost_pages()
-    yield from close_pages(app.home, pages)
     yield from write_forks(app.home, pages.save)
+    yield from close_pages(app.home, pages)
 
 
 def _lacking(app: App, pages: LivePages) -> Iterator[Line]:
