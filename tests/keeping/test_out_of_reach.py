@@ -35,7 +35,8 @@ def test_a_new_story_waits_for_the_drive_too(evensong, drive):
 
 
 def test_the_page_catches_up_in_mid_evening(drive):
-    script = resume("", "She runs", lambda _: drive.plug_in(), "/note Back")
+    script = resume("", "She runs", "/note Away", lambda _: drive.plug_in(), "/note Back")
+    assert script.texts("play.kept") == ["Kept, until the page can take it.", "Kept in the page."]
     assert script.said("save.page_caught_up")
     assert page().count("She runs") == 1
 

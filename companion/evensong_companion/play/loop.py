@@ -1,6 +1,7 @@
 """The one loop, for stories and menus: put a question, and run commands until it is answered."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
 from evensong_companion.console import Console
@@ -186,4 +187,7 @@ class Call(NamedTuple):
         with self.loop.draft.kept_if_refused(words):
             lines = self.story.aside([Line(id, words, "page", title, kind)])
         self.loop.draft.sent(words, self.name)
-        self.loop.console.tell([*lines, self.line("play.kept")])
+        kept = self.line("play.kept")
+        if self.story.page_behind:
+            kept = replace(kept, text=self.line("play.kept_for_later").text)
+        self.loop.console.tell([*lines, kept])
