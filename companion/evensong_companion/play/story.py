@@ -129,7 +129,7 @@ class OpenStory:
     def retell(
         self, keep: int, turns: Sequence[Turn], cut_from: int, stale: Container[str] = ()
     ) -> None:
-        """Keep only so many turns, and put these after them. `stale` texts leave every recap."""
+        """Keep only so many turns, and put these after them. `stale` texts leave their recaps."""
         self._mark_behind()  # A crash must not hide the player's words that are cut with the rest.
         try:
             self.pages.cut(cut_from)
@@ -138,8 +138,10 @@ class OpenStory:
         self.save.replace_turns(keep, turns)
         self._note_seen(turns)
         with suppress(OSError):  # The change is saved, and a page can do without this.
-            for sitting in list(self.save.sittings.values()):
-                opening = [line for line in sitting.opening if line["text"] not in stale]
+            for sitting in [each for each in self.save.sittings.values() if each.first >= keep]:
+                # The recap of an earlier scene may have the very same words, as every veil does.
+                gone = stale if sitting.first > keep else ()
+                opening = [line for line in sitting.opening if line["text"] not in gone]
                 unwritten = sitting.session > 1 and sitting.first >= cut_from and not sitting.file
                 if unwritten and sitting is self.pages.current:
                     opening = self._opening()

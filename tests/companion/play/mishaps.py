@@ -44,7 +44,7 @@ class Mishaps:
         self.folder = self.home.journals
         """Where the pages are, which is elsewhere while their drive is unplugged."""
         self.meddling = self.random.choice([0, 0.03, 0.1])
-        self.read_only = self.crashed = False
+        self.read_only = self.crashed = self.edited = False
         self.fuse = self.wreck = None
         self.count = 0
         self.standing = {}
@@ -61,6 +61,7 @@ class Mishaps:
             for owner, name in WRITES:
                 patches.enter_context(patch.object(owner, name, self._fused(getattr(owner, name))))
             finished = play(self.game, self._steps, seed=self.seed, length="short").finished
+            self._plug_in()
             while sessions and not finished:
                 sessions, finished = sessions - 1, self._session()
             self.read_only = False
@@ -167,6 +168,7 @@ class Mishaps:
         path = self.random.choice([self._latest(pages)] * 2 + [self.random.choice(pages)])
         name, raw = path.relative_to(self.folder), path.read_bytes()
         text = decode(raw, path)
+        self.edited |= act != "move"
         if act in ("move", "delete"):
             moved = Path(f"moved-{self.count}-{len(pages)}-{path.name[-20:]}")
             path.rename(self.folder / moved) if act == "move" else path.unlink()
@@ -225,7 +227,7 @@ class Mishaps:
             assert not found - wanted, "a passage is doubled, or outlived its undoing"
             assert set(wanted - found) <= self.removed, "a passage is missing"
 
-        edited = any(sitting.theirs for sitting in save.sittings.values())
+        edited = self.edited or any(sitting.theirs for sitting in save.sittings.values())
         gone = self.dropped - scenes(save.turns)
         framings = set(re.findall(r"mine\d+x", repr(save.turns)))
         for path, raw in files.items():

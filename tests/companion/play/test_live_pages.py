@@ -157,6 +157,17 @@ def test_a_later_sessions_recap_does_not_keep_undone_words():
     assert "quiddity" not in save_path().read_text("utf-8")
 
 
+def test_lifting_a_veil_leaves_the_recap_of_an_earlier_veiled_scene(evensong):
+    play("night", until("night.humour"), "/veil")
+    next_scene = ["", until("night.humour"), "/note Before"]
+    resume(*next_scene, "/veil", "/undo", "/note After")
+    second = page_paths()[1].read_text("utf-8")
+    assert second.count("A veil falls") == 1
+    page_paths()[1].unlink()
+    evensong("restore", "last")
+    assert page_paths()[1].read_text("utf-8") == second
+
+
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.slow
 def test_no_mixture_of_crashes_edits_and_second_thoughts_loses_or_leaks_a_word(seed):
