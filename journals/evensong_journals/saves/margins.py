@@ -51,6 +51,7 @@ class Margins:
     def forget(self, unwanted: Callable[[Mark], bool]) -> None:
         marks = self._read()
         if any(map(unwanted, marks)):
+            store.sweep(self._path)
             store.write(self._path, _lines(mark for mark in marks if not unwanted(mark)))
             for copy in set(self._files()) - {self._path}:
                 store.remove(copy)

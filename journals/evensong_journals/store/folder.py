@@ -65,6 +65,7 @@ class JournalFolder:
     def remember(self) -> None:
         """Take things as they are now for how they should be."""
         now = _Sighting(os.fspath(self.path))
+        store.sweep(self._record)
         with suppress(OSError):
             if self.path.is_dir():
                 real = self.path.resolve()

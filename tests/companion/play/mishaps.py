@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import shutil
 from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -77,7 +76,8 @@ class Mishaps:
         try:
             finished = resume(self._steps).finished
         except Crash:
-            shutil.rmtree(self.home.data)
+            for path in contents(self.home.data):  # The folders keep their inodes.
+                path.unlink()
             for path, content in self.wreck.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
