@@ -64,7 +64,7 @@ class OpenStory:
             else:
                 session, first = last.session + 1, len(turns)
             sitting = Sitting(max(session, after + 1), now(), first)
-            self.save.record_sitting(replace(sitting, opening=self._opening()))
+            self.save.record_sitting(replace(sitting, opening=self._opening(len(turns))))
             lines = lines or self.teller.recap()
         return lines + self.write_pages()
 
@@ -79,6 +79,7 @@ class OpenStory:
                 self.runner.answer("")
             turn, lines = self.runner.take_turn()
             if removed := notes - self.teller.private_notes():
+                self._purge_index()  # The new file will not show that anything was undone.
                 self.save.rewrite(without([*self.save.turns, turn], removed))
             else:
                 self.add(turn)
@@ -138,14 +139,14 @@ class OpenStory:
         self.save.replace_turns(keep, turns)
         self._note_seen(turns)
         with suppress(OSError):  # The change is saved, and a page can do without this.
-            for sitting in [each for each in self.save.sittings.values() if each.first >= keep]:
-                # The recap of an earlier scene may have the very same words, as every veil does.
-                gone = stale if sitting.first > keep else ()
-                opening = [line for line in sitting.opening if line["text"] not in gone]
-                unwritten = sitting.session > 1 and sitting.first >= cut_from and not sitting.file
-                if unwritten and sitting is self.pages.current:
-                    opening = self._opening()
-                self.save.record_sitting(replace(sitting, opening=opening))
+            for sitting in list(self.save.sittings.values()):
+                if sitting.first <= keep and sitting.first < len(self.save.turns):
+                    continue  # Its recap is of what came before, even if the words are the same.
+                if sitting.session > 1 and sitting.first >= cut_from and not sitting.file:
+                    self.save.record_sitting(replace(sitting, opening=self._opening(sitting.first)))
+                elif sitting.whole or sitting.theirs:
+                    opening = [line for line in sitting.opening if line["text"] not in stale]
+                    self.save.record_sitting(replace(sitting, opening=opening))
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -220,8 +221,14 @@ class OpenStory:
         teller = teller_of(self.save.header.game)(self.book, self.save.header.options, checkpoint)
         return Runner(teller, self.dealer.deal)
 
-    def _opening(self) -> list[Facts]:
-        return stored([line for line in self.teller.recap() if line.keep])
+    def _opening(self, first: int) -> list[Facts]:
+        """The recap for a session that begins after so many turns, in the open scene."""
+        runner = self.runner
+        if first < len(self.save.turns):
+            turns = self.save.turns[self.scene_start() : first]
+            runner = self._runner(turns[0].checkpoint)
+            runner.replay(turns, [deal for turn in turns for deal in turn.deals])
+        return stored([line for line in runner.teller.recap() if line.keep])
 
     def _note_seen(self, turns: Sequence[Turn]) -> None:
         for deal in (deal for turn in turns for deal in turn.deals if "id" in deal):

@@ -1,6 +1,7 @@
 """The page belongs to the player, and is current after every answer."""
 
 import errno
+import re
 import shutil
 
 import pytest
@@ -166,6 +167,27 @@ def test_lifting_a_veil_leaves_the_recap_of_an_earlier_veiled_scene(evensong):
     page_paths()[1].unlink()
     evensong("restore", "last")
     assert page_paths()[1].read_text("utf-8") == second
+
+
+def test_a_page_that_is_written_again_opens_where_its_session_began():
+    play("night", until("night.humour"), "", until("night.humour"), "/undo")
+    resume("", "/note Scene two is open", "/mine A wall")
+    second = page_paths()[1].read_text("utf-8")
+    assert re.findall(r"Scene 2 of 2|A wall", second) == ["Scene 2 of 2", "A wall"]
+
+
+def test_replacing_a_private_note_leaves_no_undone_word_for_a_crash_to_strand(home, evensong):
+    held = []
+
+    def look(_):
+        held.append(b"quiddity" in (home / "index.db").read_bytes())
+
+    def search(_):
+        evensong("search", "quiddity")
+
+    notes = ["/private", "1", "First", "/private", "1", "Second"]
+    play("end", until("end.parting"), "/note quiddity", search, look, "/undo", *notes, look)
+    assert held == [True, False]
 
 
 @pytest.mark.parametrize("seed", range(10))
