@@ -16,16 +16,8 @@ from evensong_journals.store.survey import Survey
 
 TABLES: dict[str, dict[str, type]] = {
     "files": {"id": int, "name": bytes, "stamp": str, "problem": str, "copy_of": bytes}
-    | {
-        "warning": str,
-        "story": str,
-        "session": int,
-        "game": str,
-        "title": str,
-        "date": str,
-        "time": str,
-    }
-    | {"tags": str, "griefs": str},
+    | {"warning": str, "story": str, "session": int, "game": str, "title": str}
+    | {"date": str, "time": str, "tags": str, "griefs": str},
     "texts": {"file": int, "names": str, "blocks": str},
     "tags": {"file": int, "tag": str},
     "lessons": {"file": int, "position": int, "about": str, "text": str},

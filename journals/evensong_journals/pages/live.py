@@ -82,10 +82,7 @@ class LivePages:
         """Follow each closed page that has moved. Have `catch_up` write any that is nowhere."""
         for session, sitting in list(self.save.sittings.items()):
             wanted = sitting.whole and sitting.file and (only is None or session in only)
-            if wanted and (path := next(self.reader.every_page_of(sitting), None)):
-                file = path.relative_to(self.folder.path).as_posix()
-                self.save.record_sitting(replace(sitting, file=file))
-            elif wanted:
+            if wanted and not self.reader.follow(sitting):
                 self.reader.start_afresh(sitting)
 
     def mark_open_pages_unsure(self) -> None:

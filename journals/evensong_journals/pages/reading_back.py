@@ -77,6 +77,13 @@ class PageReader:
             if is_page_of(each, self._save, sitting):
                 yield each
 
+    def follow(self, sitting: Sitting) -> bool:
+        """Note in the save where a page now is. False if it is nowhere."""
+        if path := next(self.every_page_of(sitting), None):
+            file = path.relative_to(self._folder.path).as_posix()
+            self._save.record_sitting(replace(sitting, file=file))
+        return bool(path)
+
     def start_afresh(self, sitting: Sitting) -> None:
         self._save.record_sitting(replace(sitting, file="", whole=False, reached=0, theirs=None))
         self.last_seen.pop(sitting.session, None)
@@ -109,9 +116,7 @@ class PageReader:
     def _read_moved(self, sitting: Sitting) -> Found:
         if not self._folder.path.is_dir():
             raise FolderAway(self._folder.path)
-        if moved := next(self.every_page_of(sitting), None):
-            file = moved.relative_to(self._folder.path).as_posix()
-            self._save.record_sitting(replace(sitting, file=file))
+        if self.follow(sitting):
             return self.read(sitting.session)
         if sitting.whole:
             raise PageMissing(self._folder.path / sitting.file)
