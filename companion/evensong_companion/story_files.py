@@ -16,11 +16,24 @@ from evensong_prompts.book import Book
 from evensong_prompts.games import GAMES
 
 
-def read_save(home: Home, id: str) -> Save:
+def peek_save(home: Home, id: str) -> Save:
+    """It changes nothing, and so needs no lock."""
     save = Save.read(home.save_of(id))
     if save.header.game not in GAMES:
         raise Refusal("save.unknown_game", path=save.path, game=save.header.game)
+    return save
+
+
+def read_save(home: Home, id: str) -> Save:
+    save = peek_save(home, id)
     sweep(save.path)
+    return save
+
+
+def read_undamaged_save(home: Home, id: str) -> Save:
+    """For changes outside play, since only `resume` offers to mend one."""
+    if (save := read_save(home, id)).damaged:
+        raise Refusal("save.mend_first", path=save.path, story=id)
     return save
 
 
@@ -84,9 +97,8 @@ def catch_up_behind(home: Home) -> list[Path]:
     # The oldest goes first, since a save that is written to becomes the last played.
     for id in sorted(behind, key=lambda id: home.save_of(id).stat().st_mtime_ns):
         with suppress(Refusal, OSError), story_lock(home.locks, id):
-            if not (save := read_save(home, id)).damaged:
-                pages = live_pages(home, save)
-                pages.mark_open_pages_unsure()
-                written += [*write_forks(home, save), *close_pages(home, pages)]
-                folder.mark_caught_up(id)
+            pages = live_pages(home, read_undamaged_save(home, id))
+            pages.mark_open_pages_unsure()
+            written += [*write_forks(home, pages.save), *close_pages(home, pages)]
+            folder.mark_caught_up(id)
     return written

@@ -9,7 +9,7 @@ import click
 from evensong_companion.cli.app import App
 from evensong_companion.cli.options import command, open_app
 from evensong_companion.stories import SeveralStories, saved_stories, which_story
-from evensong_companion.story_files import close_pages, live_pages, read_save, write_forks
+from evensong_companion.story_files import close_pages, live_pages, read_undamaged_save, write_forks
 from evensong_companion.text import shortened
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import consult, listing
@@ -71,10 +71,7 @@ def _pages(app: App, id: str) -> LivePages:
     own = app.home.save_of(id)
     if not own.exists():
         copies.choose(copies.copies_of(own)[0], [], own)
-    save = read_save(app.home, id)
-    if save.damaged:
-        raise Refusal("save.mend_first", path=save.path, story=id)
-    return live_pages(app.home, save)
+    return live_pages(app.home, read_undamaged_save(app.home, id))
 
 
 def _write_pages(app: App, pages: LivePages) -> Iterator[Path]:

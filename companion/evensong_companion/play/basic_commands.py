@@ -43,7 +43,7 @@ def do_repeat(call: Call) -> None:
     """The loop puts the question again. In a story, what last led up to it comes first."""
     if call.loop.is_story_question(call.question):
         heard = [line for line in call.loop.last_said if line.style != "page"]
-        for turn in reversed(call.story.save.turns[call.story.scene_start() :]):
+        for turn in reversed(call.story.save.turns[call.story.save.scene_start() :]):
             heard = heard or [line for line in restored(turn.lines) if line.style != "page"]
         call.loop.console.tell(line for line in heard if not line.private)
 

@@ -24,7 +24,7 @@ def undo(story: OpenStory) -> list[Line]:
     last = _last_standing(turns)
     if turns[last].kind in ("start", "lost"):
         raise Refusal("save.undo_start" if last == 0 else "save.undo_mended")
-    start = story.scene_start(last)
+    start = story.save.scene_start(last)
     scene, undone = turns[start:last], turns[last]
     if any(turn.kind == "lost" for turn in scene):
         raise Refusal("save.undo_mended")
@@ -70,7 +70,7 @@ def drop(story: OpenStory) -> list[Line]:
     if _gm_is_framing(story):
         return story.answer("")
     current, deal = open_framing(story), story.runner.last_deal
-    start, gm_asks = story.scene_start(), story.runner.gm_asks
+    start, gm_asks = story.save.scene_start(), story.runner.gm_asks
     scene = [
         Turn("dropped", turn.character) if turn.replaced else turn
         for turn in story.save.turns[start:]
@@ -140,7 +140,7 @@ def _answered(scene: Sequence[Turn], new: Facts) -> list[Turn]:
 
 def _reframe(story: OpenStory, dealt: Dealt) -> list[Line]:
     mark = Turn("reframe", story.teller.name, replaced=open_framing(story))
-    start = story.scene_start()
+    start = story.save.scene_start()
     with story.changing():
         lines = _retell(story, start, story.save.turns[start:], _stored(story, dealt), mark)
     return lines + story.write_pages()

@@ -56,8 +56,10 @@ class Runner:
         self.turn, self._lines = Turn("answer"), []
         return replace(turn, character=self.teller.name, lines=stored(lines)), lines
 
-    def replay(self, turns: Sequence[Turn], deals: Sequence[Facts]) -> list[Turn]:
-        """Play the open scene again with these deals, and return its turns as now worded."""
+    def replay(self, turns: Sequence[Turn], deals: Sequence[Facts] | None = None) -> list[Turn]:
+        """Play the open scene again, with its own deals or these. Returns it as now worded."""
+        if deals is None:
+            deals = [deal for turn in turns for deal in turn.deals]
         waiting, afresh = list(deals), self._deal
         self._deal = lambda deal: _dealt(waiting.pop(0)) if waiting else afresh(deal)
         self.start()

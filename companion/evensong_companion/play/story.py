@@ -103,21 +103,12 @@ class OpenStory:
 
     # What undoing and reframing are built from.
 
-    def scene_start(self, turns: int | None = None) -> int:
-        """The turn in which the scene opened, as things stood after so many turns."""
-        number = (len(self.save.turns) if turns is None else turns) - 1
-        while not self.save.turns[number].checkpoint:
-            number -= 1
-        return number
-
     def deals(self) -> list[Facts]:
-        return [deal for turn in self.save.turns[self.scene_start() :] for deal in turn.deals]
+        return [deal for turn in self.save.turns[self.save.scene_start() :] for deal in turn.deals]
 
     def replay(self, turns: Sequence[Turn], deals: Sequence[Facts] | None = None) -> list[Turn]:
         """Take up the scene that these turns make, and return them as they are now worded."""
         self.runner = self._runner(turns[0].checkpoint)
-        if deals is None:
-            deals = [deal for turn in turns for deal in turn.deals]
         return self.runner.replay(turns, deals)
 
     def add(self, turn: Turn) -> None:
@@ -155,7 +146,7 @@ class OpenStory:
             try:
                 yield
             except (Refusal, OSError) as error:
-                self.replay(self.save.turns[self.scene_start() :])
+                self.replay(self.save.turns[self.save.scene_start() :])
                 if isinstance(error, OSError):
                     cause, path = error.strerror, error.filename or self.save.path
                     raise Refusal("save.failed", cause=cause, path=path) from None
@@ -203,7 +194,7 @@ class OpenStory:
         return bool(self.runner.veiled and self.question and self.question.veils)
 
     def _replay_or_restart(self) -> list[Line]:
-        turns = self.save.turns[self.scene_start() :]
+        turns = self.save.turns[self.save.scene_start() :]
         try:
             self.replay(turns)
         except Diverged:
@@ -225,9 +216,9 @@ class OpenStory:
         """The recap for a session that begins after so many turns, in the open scene."""
         runner = self.runner
         if first < len(self.save.turns):
-            turns = self.save.turns[self.scene_start() : first]
+            turns = self.save.turns[self.save.scene_start() : first]
             runner = self._runner(turns[0].checkpoint)
-            runner.replay(turns, [deal for turn in turns for deal in turn.deals])
+            runner.replay(turns)
         return stored([line for line in runner.teller.recap() if line.keep])
 
     def _note_seen(self, turns: Sequence[Turn]) -> None:

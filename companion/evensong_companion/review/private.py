@@ -10,13 +10,12 @@ from evensong_companion.play.private_notes import without
 from evensong_companion.play.runner import Diverged, Runner
 from evensong_companion.review.journal import Journal
 from evensong_companion.stories import Story
-from evensong_companion.story_files import read_save
+from evensong_companion.story_files import peek_save, read_undamaged_save
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.saves.copies import files_of
-from evensong_journals.saves.save import Save
 from evensong_journals.store.lock import story_lock
-from evensong_prompts.games import GAMES, teller_of
+from evensong_prompts.games import teller_of
 from evensong_prompts.lines import Dealt, Line, Question
 
 
@@ -27,18 +26,14 @@ class Note(NamedTuple):
 
 def notes_of(journal: Journal, story: Story) -> list[Note]:
     """A note written in the open scene is in no checkpoint yet, so that scene is replayed."""
-    path = journal.home.save_of(story.id)
-    if not path.exists():
+    if not journal.home.save_of(story.id).exists():
         raise Refusal("review.private.no_save", character=story.character)
-    header = (save := Save.read(path)).header
-    if header.game not in GAMES:
-        raise Refusal("save.unknown_game", path=path, game=header.game)
-    scene = save.turns[max(n for n, turn in enumerate(save.turns) if turn.checkpoint) :]
+    save = peek_save(journal.home, story.id)
+    header, scene = save.header, save.turns[save.scene_start() :]
     book = journal.book.over(header.packs)
     teller = teller_of(header.game)(book, header.options, scene[0].checkpoint)
     with suppress(Diverged):
-        deals = [deal for turn in scene for deal in turn.deals]
-        Runner(teller, lambda _: Dealt()).replay(scene, deals)
+        Runner(teller, lambda _: Dealt()).replay(scene)
     notes = teller.memory.get("private", {})
     return [Note(teller.private_subject(key), text) for key, text in notes.items()]
 
@@ -56,9 +51,7 @@ def note_lines(journal: Journal, story: Story, notes: Sequence[Note]) -> list[Li
 def forget(journal: Journal, story: Story, notes: Sequence[Note]) -> list[Line]:
     home, book, texts = journal.home, journal.book, {note.text for note in notes}
     with story_lock(home.locks, story.id):
-        save = read_save(home, story.id)
-        if save.damaged:
-            raise Refusal("save.mend_first", path=save.path, story=story.id)
+        save = read_undamaged_save(home, story.id)
         save.rewrite(without(save.turns, texts))
         save.close(save.finished)
     forms = [

@@ -73,6 +73,13 @@ class Save:
         later = (each.first for each in self.sittings.values() if each.session > sitting.session)
         return min(later, default=len(self.turns))
 
+    def scene_start(self, turns: int | None = None) -> int:
+        """The turn in which the scene opened, as things stood after so many turns."""
+        number = (len(self.turns) if turns is None else turns) - 1
+        while not self.turns[number].checkpoint:
+            number -= 1
+        return number
+
     def last_played(self) -> Sitting:
         """The last sitting in which any turn was taken."""
         played = (each for each in self.sittings.values() if each.first < len(self.turns))
