@@ -84,6 +84,7 @@ def test_an_unsent_note_is_offered_back_only_where_notes_are_written():
     assert SECRET not in repr(resume("/draft", "Words", "/private").lines)
     assert SECRET in resume("1", "/draft").texts("play.private_draft")[0]
     assert not save_path().with_suffix(".draft").exists()
+    assert not save_path().with_suffix(".private-draft").exists()
 
 
 def test_private_gives_the_note_back():

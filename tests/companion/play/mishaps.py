@@ -14,6 +14,7 @@ from evensong_companion.story_files import live_pages
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.index import consult
+from evensong_journals.pages.live import LivePages
 from evensong_journals.pages.rendering import rendered
 from evensong_journals.saves.save import Save
 from evensong_journals.store import decode
@@ -43,7 +44,7 @@ class Mishaps:
         self.folder = self.home.journals
         """Where the pages are, which is elsewhere while their drive is unplugged."""
         self.meddling = self.random.choice([0, 0.03, 0.1])
-        self.read_only = self.crashed = self.edited = False
+        self.read_only = self.crashed = self.edited = self.held = False
         self.fuse = self.wreck = None
         self.count = 0
         self.standing = {}
@@ -57,6 +58,7 @@ class Mishaps:
         with ExitStack() as patches:
             patches.enter_context(patch.object(os, "fsync", lambda _: self._may_crash()))
             patches.enter_context(patch.object(store, "private", self._open_page))
+            patches.enter_context(patch.object(LivePages, "let_stand", self._watched_let_stand()))
             for owner, name in WRITES:
                 patches.enter_context(patch.object(owner, name, self._fused(getattr(owner, name))))
             finished = play(self.game, self._steps, seed=self.seed, length="short").finished
@@ -116,6 +118,17 @@ class Mishaps:
         if self.read_only and path.endswith(".md"):
             raise PermissionError(errno.EACCES, "Permission denied")
         return os.open(path, flags, 0o600)
+
+    def _watched_let_stand(self):
+        """A framing may stay only if a page that was meddled with has stood in its way."""
+        let_stand = LivePages.let_stand
+
+        def watched(pages, keep):
+            fixed = let_stand(pages, keep)
+            self.held |= self.edited and fixed.turns > keep
+            return fixed
+
+        return watched
 
     # The player.
 
@@ -227,7 +240,7 @@ class Mishaps:
             assert not found - wanted, "a passage is doubled, or outlived its undoing"
             assert set(wanted - found) <= self.removed, "a passage is missing"
 
-        edited = self.edited or any(sitting.theirs for sitting in save.sittings.values())
+        edited = self.held or any(sitting.theirs for sitting in save.sittings.values())
         gone = self.dropped - scenes(save.turns)
         framings = set(re.findall(r"mine\d+x", repr(save.turns)))
         for path, raw in files.items():
