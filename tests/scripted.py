@@ -12,6 +12,8 @@ from evensong_companion.stories import saved_stories
 class Script(Front):
     """A step is a line to type, or a function of this object that returns any number of them."""
 
+    whole_questions = True
+
     def __init__(self, steps):
         self.lines, self.questions, self.sheets, self.warnings = [], [], [], []
         self.finished = None

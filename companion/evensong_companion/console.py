@@ -31,12 +31,18 @@ class Console:
     def say(self, key: str, style: Style = "info", /, **facts: object) -> None:
         self.tell([self.book.line(key, style, **facts)])
 
-    def pose(self, question: Question, backdrop: Backdrop) -> None:
+    def pose(self, question: Question, backdrop: Backdrop, *, again: bool = False) -> None:
+        """Whoever is asked `again` is spared the options."""
         if self.brief and not question.default:
             question = replace(question, hint="")
+        short = question
+        if again and question.follow_up:
+            short = replace(question, text=question.follow_up, hint="", options=())
+        elif again:
+            short = replace(question, options=())
         if self.speaking and not question.waits:
-            self.voice.pose(question)
-        self.front.pose(question, backdrop)
+            self.voice.pose(short)
+        self.front.pose(question if self.front.whole_questions else short, backdrop)
 
     def finish_speaking(self) -> None:
         if self.speaking:

@@ -11,6 +11,7 @@ from evensong_engine.night.scenes import CHALLENGES
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book, Entry, Pack, built_in_entries, built_in_lines, flattened
 from evensong_prompts.games import GAMES
+from evensong_prompts.oracle import DETAILS
 from evensong_prompts.shapes import LITERAL, PROSE, Field, Shape, one_of
 from evensong_prompts.template import CHARACTER_BLANKS, blanks
 
@@ -19,6 +20,7 @@ _OPEN_FAMILIES = (*GAMES, "play", "door")
 _ORACLE_SHAPES = {
     "oracle.sparks": Shape({"game": one_of(*GAMES), "text": PROSE}),
     "oracle.twists": Shape({"text": PROSE}),
+    "oracle.details": Shape({"kind": one_of(*DETAILS), "text": PROSE}),
     "oracle.names": Shape(
         {"game": one_of(*GAMES), "text": LITERAL, "list": one_of("women", "men")}
     ),

@@ -93,6 +93,8 @@ class Question:
     """The answer stays in the save: it is in no page, input history or log."""
     waits: bool = False
     """Nothing is asked. Play waits for Enter, and takes no talk in the room for an answer."""
+    follow_up: str = ""
+    """What was made of the player's sentence. It is said in place of asking again."""
 
 
 class Deal(NamedTuple):

@@ -1,7 +1,7 @@
-"""/voice, /slower, /faster and /dictate, and choosing a voice."""
+"""/voice, /slower, /faster, /volume and /dictate, and choosing a voice."""
 
 from evensong_companion.cli.downloading import download
-from evensong_companion.config import RANGES, Config
+from evensong_companion.config import RANGES, Config, understood
 from evensong_companion.console import Console
 from evensong_companion.models.extras import require_extra
 from evensong_companion.play.loop import Call, Loop
@@ -10,7 +10,7 @@ from evensong_companion.speech.process import consulting
 from evensong_engine.refusal import Refusal
 
 _STEP = 20
-"""Words a minute."""
+"""Words a minute, or points of volume."""
 
 
 def voice_named(config: Config, loop: Loop, typed: str, *, ask: bool = True) -> str | None:
@@ -55,6 +55,23 @@ class VoiceCommands:
 
     def do_faster(self, call: Call) -> None:
         self._change_rate(_STEP)
+
+    def do_volume(self, call: Call) -> None:
+        """Turning it down stops short of silence, which a listener could not find a way out of."""
+        word, before = call.words.casefold(), self._config.settings.volume
+        steps = {
+            "": before,
+            "up": min(before + _STEP, RANGES["volume"][1]),
+            "down": max(before - _STEP, min(before, _STEP)),
+        }
+        try:
+            volume = steps[word] if word in steps else understood("volume", word)
+        except Refusal:
+            raise Refusal("commands.needs.volume") from None
+        if volume != before:
+            self._change(volume=volume)
+        limits = {"up": "voice.loudest", "down": "voice.softest"} if volume == before else {}
+        self._confirm(limits.get(word, "voice.volume"), volume=volume)
 
     def do_dictate(self, call: Call) -> None:
         """Alone, it never gets here: the reader starts listening."""

@@ -32,6 +32,8 @@ class Front(ABC):
     mode: Mode = "plain"
     interactive = False
     """Whether a person is at a terminal, as against a script or a pipe."""
+    whole_questions = False
+    """Whether it needs a question's options every time, as a program does."""
     on_key: Callable[[], None] = staticmethod(lambda: None)
     """Called as soon as the front can tell that a key was pressed."""
 

@@ -14,6 +14,7 @@ from evensong_prompts.lines import Line, Question
 
 class JsonFront(Front):
     mode = "json"
+    whole_questions = True
 
     def __init__(self) -> None:
         self._input = PipedLines()

@@ -62,9 +62,8 @@ class TerminalFront(Front):
                 self._show(self._type.lines(lines))
 
     def pose(self, question: Question, backdrop: Backdrop) -> None:
-        still_in_view = self._type.last == "error" and question == self._asked
         self._asked = question
-        self._show(self._type.question(question, with_options=not still_in_view))
+        self._show(self._type.question(question))
 
     def read_passage(self, backdrop: Backdrop) -> str:
         return self.read(None, backdrop)

@@ -44,12 +44,12 @@ class Typesetter:
                 yield from self._gap(line.style)
                 yield from self._line(line)
 
-    def question(self, question: Question, *, with_options: bool = True) -> Iterator[Row]:
+    def question(self, question: Question) -> Iterator[Row]:
         yield from self._gap("question")
         start = found.end() if (found := _LEAD_IN.match(question.text)) else 0
         yield from self.flow([("", question.text[:start]), ("question", question.text[start:])])
         digits = len(str(len(question.options))) if self.decorated else 1
-        for number, option in enumerate(question.options if with_options else (), 1):
+        for number, option in enumerate(question.options, 1):
             yield from self._option(option, f"  {number:>{digits}}. ")
         if question.hint:
             yield from self.flow([("hint", question.hint)])

@@ -15,13 +15,16 @@ class Row(NamedTuple):
     needs_story: bool = False
     aloud: Literal["alone", "may_have_words", "needs_phrase", "needs_passage", "never"] = "alone"
     """How it is given by voice. One that needs words asks for them."""
+    brief: bool = False
+    """It says little, so the question's options are still in mind and are not given again."""
 
 
 COMMANDS = {
     "help": Row("basics", ("?", ""), aloud="may_have_words"),
     "repeat": Row("basics", ("again",)),
+    "options": Row("basics"),
     "undo": Row("basics", ("back",), needs_story=True),
-    "why": Row("basics", needs_story=True, aloud="may_have_words"),
+    "why": Row("basics", aloud="may_have_words", brief=True),
     "quit": Row("basics", ("q", "exit")),
     "write": Row("writing", aloud="never"),
     "edit": Row("writing"),
@@ -32,15 +35,17 @@ COMMANDS = {
     "pronouns": Row("writing", needs_story=True, aloud="needs_phrase"),
     "another": Row("scenes", needs_story=True),
     "mine": Row("scenes", needs_story=True),
-    "ask": Row("scenes", needs_story=True, aloud="needs_phrase"),
-    "spark": Row("scenes", needs_story=True),
-    "name": Row("scenes", needs_story=True),
+    "ask": Row("scenes", needs_story=True, aloud="needs_phrase", brief=True),
+    "spark": Row("scenes", needs_story=True, brief=True),
+    "name": Row("scenes", needs_story=True, brief=True),
+    "roll": Row("scenes", needs_story=True, brief=True),
     "x": Row("care", needs_story=True),
     "veil": Row("care", needs_story=True),
     "pause": Row("care"),
     "voice": Row("sound"),
-    "slower": Row("sound"),
-    "faster": Row("sound"),
+    "slower": Row("sound", brief=True),
+    "faster": Row("sound", brief=True),
+    "volume": Row("sound", brief=True),
     "dictate": Row("sound", aloud="never"),
     "journal": Row("past"),
     "search": Row("past", aloud="needs_phrase"),

@@ -1,4 +1,4 @@
-"""/help, /repeat, /undo, /why and /quit."""
+"""/help, /repeat, /options, /undo, /why and /quit."""
 
 from evensong_companion.input.commands import COMMANDS
 from evensong_companion.play.loop import BackToStory, Call
@@ -8,13 +8,17 @@ from evensong_companion.text import shortened
 from evensong_engine.refusal import Refusal
 from evensong_prompts.lines import Line
 from evensong_prompts.teller import reflection
-from evensong_prompts.why import why
+from evensong_prompts.why import rules_named, why
 
 
 def do_help(call: Call) -> None:
     """The whole list is too long to hear, so it comes a group at a time."""
     loop, topic = call.loop, call.words.lower().removeprefix("/")
     say, every = loop.book.say, loop.commands()
+    if topic == "stuck":
+        loop.console.tell([call.line("commands.stuck")])
+        loop.just_asked = call.question
+        return
     if topic in loop.help or topic == "all":
         shown = every if topic == "all" else loop.help[topic]
     elif topic in every:
@@ -48,6 +52,10 @@ def do_repeat(call: Call) -> None:
         call.loop.console.tell(line for line in heard if not line.private)
 
 
+def do_options(call: Call) -> None:
+    """The loop puts the question again, which is all that is wanted."""
+
+
 def do_undo(call: Call) -> None:
     """At a question that a command has asked, the step to take back is that command."""
     if call.words and not (call.words.isdecimal() and int(call.words[:6]) > 0):
@@ -64,9 +72,15 @@ def do_undo(call: Call) -> None:
 
 
 def do_why(call: Call) -> None:
+    """A rule can be asked for by name even at a menu."""
+    loop = call.loop
+    if call.words:
+        game = loop.story.teller.game if loop.story else ""
+        loop.console.tell(rules_named(loop.book, game, call.words))
+        return
     story = call.story
     recent = (restored(turn.lines) for turn in reversed(story.save.turns))
-    call.loop.console.tell(why(story.teller, call.words, recent, story.question or call.question))
+    loop.console.tell(why(story.teller, recent, story.question or call.question))
 
 
 def do_quit(call: Call) -> None:

@@ -30,6 +30,8 @@ class Loop:
         self.book = console.book
         self.story: OpenStory | None = None
         self.last_said: list[Line] = []
+        self.just_asked: Question | None = None
+        """A question whose options are still in the player's mind, if it is the next to be put."""
         self._group = group
         self._running: set[str] = set()
         self.help = self._help_by_group()
@@ -45,7 +47,8 @@ class Loop:
         while not self._ended:
             self._offer_draft(question)
             backdrop = self.backdrop()
-            self.console.pose(question, backdrop)
+            self.console.pose(question, backdrop, again=question == self.just_asked)
+            self.just_asked = None
             try:
                 match intent := self.reader.read(question, backdrop):
                     case Answer():
@@ -88,6 +91,8 @@ class Loop:
             answer: Answer | None = handler(Call(self, name, command.words, question))
         finally:
             self._running.discard(name)
+        if COMMANDS[name].brief:
+            self.just_asked = question
         return answer
 
     def tell(self, lines: list[Line]) -> None:
@@ -105,6 +110,7 @@ class Loop:
         facts = {**refusal.facts, **({"typed": "…"} if question.private else {})}
         text = (self.story.teller if self.story else self.book).say(refusal.key, **facts)
         self.console.tell([Line(refusal.key, text, "error")])
+        self.just_asked = question
         chooses = question.kind in ("choice", "number") and not question.private
         sentence = isinstance(refusal, BadAnswer) and len(words.split()) > 5
         if chooses and sentence and self.is_story_question(question):

@@ -2,6 +2,7 @@
 
 from evensong_companion.play import replay
 from evensong_companion.play.loop import Call
+from evensong_companion.play.runner import restored
 from evensong_prompts import oracle
 from evensong_prompts.lines import Question
 
@@ -40,8 +41,13 @@ def do_pause(call: Call) -> None:
 def _consult(call: Call) -> None:
     call.refuse_if_private()
     story = call.story
-    line = oracle.CONSULTATIONS[call.name](story.teller, len(story.save.turns), call.words)
-    call.loop.tell(story.aside([line]))
+    turns, scene = story.save.turns, story.save.scene_start()
+    answered = [
+        line for turn in turns[scene:] for line in restored(turn.lines) if line.keep == "oracle"
+    ]
+    now = oracle.Moment(len(turns), scene, answered)
+    line = oracle.CONSULTATIONS[call.name](story.teller, now, call.words)
+    call.loop.tell(story.aside([line]) if line.keep else [line])
 
 
-do_ask = do_spark = do_name = _consult
+do_ask = do_spark = do_name = do_roll = _consult

@@ -89,6 +89,8 @@ class Log:
                 return [[f'N ({_safe(title, "()")}): "{_safe(text)}"']]
             case "oracle" if title in (self.say("oracle.spark"), self.say("oracle.name")):
                 return [[f"gen: {_safe(title)} -> {_safe(text)}"]]
+            case "oracle" if title.startswith(rolled := self.say("oracle.roll", dice="")):
+                return [[f"d: {_safe(title.removeprefix(rolled))} -> {_safe(text)}"]]
             case "oracle":
                 return [[f"? {_safe(title)}", f"-> {_safe(text)}"]]
             case "lesson" | "change":

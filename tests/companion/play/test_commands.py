@@ -122,13 +122,17 @@ def test_pause_waits_and_changes_nothing():
 
 
 def test_the_oracle_follows_its_likelihoods_and_sometimes_twists():
-    asked = ["/ask likely Is it raining?", "/ask remote Is it June?"] * 100
+    asked = [
+        f"/ask {tilt} Is it {weather} in town {n}?"
+        for tilt, weather in (("likely", "raining"), ("remote", "June"))
+        for n in range(100)
+    ]
     answers = play("night", AT_A_SCENE, *asked).said("oracle.answer")
     yeses = Counter(line.facts["likelihood"] for line in answers if line.facts["yes"])
     assert 60 < yeses["likely"] < 90
     assert 0 < yeses["remote"] < 22
     assert 15 < sum(line.facts["twist"] for line in answers) < 52
-    assert "> [!question] Is it raining?" in page()
+    assert "> [!question] Is it raining in town 0?" in page()
 
 
 def test_sparks_and_names_go_in_the_page():

@@ -31,7 +31,7 @@ def test_every_spelling_of_quit_leaves_the_main_menu(typed):
 
 def test_help_at_the_main_menu_lists_only_what_works_there():
     (told,) = at_the_menu("/?").said("commands.help")
-    assert told.facts["commands"] == ["help", "repeat", "quit"]
+    assert told.facts["commands"] == ["help", "repeat", "options", "why", "quit"]
 
 
 @pytest.mark.parametrize("typed", ["/undo", "/sheet", "/note Later", "/write"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import time
 import tomllib
@@ -162,3 +163,12 @@ def test_with_no_engine_no_recording_is_left(evensong, espeak, no_engine, tmp_pa
     done = evensong("export", "last", "-o", tmp_path / "story.wav", status=1)
     assert "espeak-ng" in done.stderr
     assert list(tmp_path.glob("*story.wav*")) == []
+
+
+def test_the_volume_is_kept_and_steps_stop_short_of_silence(evensong, home):
+    typed = ["/volume up", "/volume 50%", *["/volume down"] * 3, "/volume 101"]
+    output = " ".join(evensong("play", "night", typed=typed).stdout.split())
+    assert re.findall(r"loudest|Volume \d+|softest|0 to 100", output) == [
+        *("loudest", "Volume 50", "Volume 30", "Volume 20", "softest", "0 to 100")
+    ]
+    assert settings(home)["volume"] == 20
