@@ -91,6 +91,13 @@ def play(game, *steps, seed=1, **options):
     return script
 
 
+def play_at_a_terminal(game, *steps, seed=1):
+    script = Script(steps)
+    script.interactive = True
+    opening.start(app_with(script), game, {"seed": seed})
+    return script
+
+
 def resume(*steps):
     script = Script(steps)
     opening.resume(app_with(script), saved_stories(find_home())[0].id)

@@ -44,6 +44,7 @@ OPEN_OTHER_FILES = {
     "evensong_journals.export.book",  # its style sheet
     "evensong_companion.cli",  # the null device
     "evensong_companion.fronts.screen",
+    "evensong_companion.input.own_words.table",
     "evensong_companion.models.child",
     "evensong_companion.models.downloads",  # models
     "evensong_companion.models.extras",

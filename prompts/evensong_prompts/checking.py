@@ -38,7 +38,17 @@ def shapes() -> dict[str, Shape]:
     """Every collection that a pack may add to."""
     modules = [import_module(f"evensong_prompts.{game}.shapes") for game in GAMES]
     own = {name: shape for module in modules for name, shape in module.SHAPES.items()}
-    return own | _ORACLE_SHAPES
+    meanings = re.findall(
+        r"^sayings\.(?:option\.|command\.|(?=enter$))([a-z ]+)$",
+        "\n".join(built_in_lines("sayings")),
+        re.M,
+    )
+    means = one_of(*(each.replace(" ", "-") for each in meanings))
+    return (
+        own
+        | _ORACLE_SHAPES
+        | {"sayings.words": Shape({"means": means, "words": Field(list, None)})}
+    )
 
 
 def checked(table: Mapping[str, Any], beneath: Book) -> Pack:

@@ -93,6 +93,14 @@ class Question:
     """The answer stays in the save: it is in no page, input history or log."""
     waits: bool = False
     """Nothing is asked. Play waits for Enter, and takes no talk in the room for an answer."""
+    narrates: bool = False
+    """A sentence given in place of an answer is part of the story, and is kept in the page."""
+    action: bool = False
+    """It asks what the character does, so such a sentence is expected."""
+    guesses: Facts = field(default_factory=dict)
+    """By an option's id, how to say that a sentence sounds like it."""
+    narrated: bool = False
+    """Such a sentence has been given."""
     follow_up: str = ""
     """What was made of the player's sentence. It is said in place of asking again."""
 

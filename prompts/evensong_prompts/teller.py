@@ -86,6 +86,11 @@ class Teller(ABC):
 
     @property
     @abstractmethod
+    def under_way(self) -> bool:
+        """Whether the character has been made, so that there is a story to tell."""
+
+    @property
+    @abstractmethod
     def finished(self) -> bool:
         """Whether the last scene has been told."""
 
@@ -148,13 +153,30 @@ class Teller(ABC):
 
     def put(self, question: Question) -> Telling[Any]:
         """Put a question once. The reply is its answer, or one of this game's moves."""
+        usual = question.default
+        if self.under_way and question.kind != "text" and not question.private:
+            question = replace(question, narrates=True)
         while True:
             self.question = question
-            reply = yield question
-            if not (isinstance(reply, Move) and reply.name == "pronouns"):
-                return reply
-            self.memory["pronouns"] = reply.argument
-            yield self.line("play.pronouns_set")
+            match reply := (yield question):
+                case Move("pronouns", pronouns):
+                    self.memory["pronouns"] = pronouns
+                    yield self.line("play.pronouns_set")
+                case Move("narrate", words):
+                    question = replace(question, narrated=True)
+                    yield self.players_words("play.narration", words)
+                case Move("suggest", guess):
+                    question = suggesting(self.book, replace(question, default=usual), guess)
+                case _:
+                    return reply
+
+    @property
+    def narrated(self) -> bool:
+        """Whether the player told some of the story at the last question."""
+        return bool(self.question and self.question.narrated)
+
+    def players_words(self, id: str, words: str) -> Line:
+        return Line(id, words, "page", keep="player")
 
     def ask(self, question: Question) -> Telling[Any]:
         """Put a question until it is answered, making any moves that come first."""
@@ -169,9 +191,7 @@ class Teller(ABC):
     def choice(self, id: str, text: str, options: Iterable[Option], default: str) -> Question:
         return choice(self.book, id, text, options, default)
 
-    def invite(
-        self, id: str, text: str, *, keep: str = "player", title: str = "", asked: bool = False
-    ) -> Telling[str]:
+    def invite(self, id: str, text: str, *, asked: bool = False, keep: bool = True) -> Telling[str]:
         """Invite a passage and keep it in the page; with `asked`, the question before it."""
         hint = self.vary("play.passage_hint")
         if self.memory["said"]["play.passage_hint"] >= _TIMES_HINTED:
@@ -180,8 +200,8 @@ class Teller(ABC):
         passage: str = yield from self.ask(question)
         if passage and asked:
             yield Line(id, text, "page", keep="narration")
-        if passage:
-            yield Line(id, passage, "page", title, keep)
+        if passage and keep:
+            yield self.players_words(id, passage)
         return passage
 
     def ask_pronouns(self) -> Telling[None]:
@@ -256,6 +276,23 @@ def choice(book: Book, id: str, text: str, options: Iterable[Option], default: s
     number, option = next((n, each) for n, each in enumerate(listed, 1) if each.id == default)
     hint = book.say("common.enter_for", number=number, label=option.label)
     return Question(id, "choice", text, default, listed, hint)
+
+
+def suggesting(book: Book, question: Question, guess: str, said: str = "") -> Question:
+    """The question again, with a guess as its default: an option's id, a number, or "" for none."""
+    labels = {option.id: option.label for option in question.options}
+    if question.kind == "number" and guess:
+        default: Any = int(guess)
+        said = book.say("play.guess_number", number=guess)
+    elif guess in labels:
+        default = [guess] if question.kind == "picks" else guess
+        said = said or question.guesses.get(guess) or book.say("play.guess", label=labels[guess])
+    elif question.action:
+        default, names = question.default, book.listed(labels.values(), "or")
+        said = book.say("play.no_guess", labels=names, label=labels[default])
+    else:
+        return replace(question, follow_up=book.say("play.kept_and_asked", question=question.text))
+    return replace(question, default=default, hint=said, follow_up=said)
 
 
 def reflection(book: Book, turn: int) -> Question:

@@ -13,10 +13,11 @@ import time
 from collections import Counter
 from difflib import SequenceMatcher
 
+from evensong_companion.fronts import Backdrop
 from evensong_companion.input.hearing import SpokenMatcher
 from evensong_companion.input.intents import Answer, Doubt
 from evensong_companion.input.matcher import Matcher
-from evensong_companion.input.sayings import requests, sayings, words
+from evensong_companion.input.sayings import words
 from evensong_companion.models.child import VARIABLES
 from evensong_engine.steps import Die
 from evensong_prompts.book import Book
@@ -28,6 +29,7 @@ COMMANDS = (
     *("pronouns", "another", "mine", "ask", "spark", "name", "x", "veil", "pause", "voice"),
     *("slower", "faster", "journal", "search", "lessons", "list", "show", "sheet", "odds"),
     *("hand", "regrets", "road", "matrix", "private", "auto", "play"),
+    *("options", "volume", "roll"),
 )
 
 
@@ -68,9 +70,8 @@ PASSAGE = (
 
 
 def matcher(question):
-    book = Book()
-    chained = [*sayings(book, "chained"), *ASPECTS] if question.chains else []
-    return SpokenMatcher(book, question, requests(book, question, COMMANDS), chained)
+    sheet = {"aspects": [{"name": name} for name in ASPECTS]}
+    return SpokenMatcher(Book(), question, Backdrop((), sheet, dict.fromkeys(COMMANDS, "")))
 
 
 def as_if_typed(meaning, line, question):

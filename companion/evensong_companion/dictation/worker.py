@@ -87,6 +87,8 @@ class Worker:
         if prose:
             text = transcriber.prose(sound, order["before"])
             order["before"] += f" {text}"
+        elif not guesses:
+            text = transcriber.prose(sound)
         transcriber.forget()
         self._parent.reply("heard", turn=order["turn"], text=text, guesses=guesses)
 

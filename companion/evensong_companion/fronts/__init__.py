@@ -20,6 +20,7 @@ class Backdrop(NamedTuple):
     """Each command's name, without its slash, and a line of help."""
     draft: str = ""
     """Words with which the line starts, in a front that can edit one."""
+    game: str = ""
 
 
 class Interrupted(Exception):

@@ -9,11 +9,19 @@ from evensong_companion.dictation.listener import News
 from evensong_companion.fronts import Backdrop
 from evensong_companion.input.commands import DICTATE, command_in, row_of
 from evensong_companion.input.draft import Draft
-from evensong_companion.input.hearing import Guesses, SpokenMatcher
-from evensong_companion.input.intents import Answer, Command, Doubt, Intent
+from evensong_companion.input.hearing import Guesses, SpokenMatcher, spoken_requests
+from evensong_companion.input.intents import (
+    Answer,
+    BadAnswer,
+    Command,
+    Doubt,
+    Intent,
+    Meaning,
+    Narration,
+)
 from evensong_companion.input.keys_or_voice import KeysOrVoice, Wanted, is_bare_key
-from evensong_companion.input.matcher import BadAnswer, Matcher, prose
-from evensong_companion.input.sayings import DONE, STOP, before_ending, requests, sayings
+from evensong_companion.input.matcher import Matcher, prose
+from evensong_companion.input.sayings import DONE, STOP, before_ending, phrasebook
 from evensong_prompts.lines import Line, Option, Question
 
 Reply: TypeAlias = str | Intent
@@ -71,8 +79,7 @@ class Dialogue:
 
     def _wait_out_pause(self) -> Reply:
         """Talk in the room does not end a pause."""
-        others = requests(self._book, self.question, ["quit"])
-        matcher = SpokenMatcher(self._book, self.question, others)
+        matcher = SpokenMatcher(self._book, self.question, Backdrop(commands={"quit": ""}))
         self.console.say("listening.paused")
         while True:
             typed, guesses = self._hear(self.question, matcher.expected)
@@ -84,17 +91,18 @@ class Dialogue:
     # Short answers.
 
     def _short(self, question: Question) -> Reply:
-        aspects = (aspect["name"] for aspect in self.backdrop.sheet.get("aspects") or ())
-        chained = [*sayings(self._book, "chained"), *aspects] if question.chains else []
-        others = requests(self._book, question, self.backdrop.commands)
-        matcher = SpokenMatcher(self._book, question, others, chained)
+        matcher = SpokenMatcher(self._book, question, self.backdrop)
         yes_and_no = [each for each in matcher.answers if each.value in ("yes", "no")]
         while True:
             typed, guesses = self._hear(question, matcher.expected)
             if typed is not None:
                 return typed
-            if not isinstance(heard := matcher.heard(guesses), Doubt):
+            heard = matcher.heard(guesses)
+            if not isinstance(heard, Doubt) and self.hands_free and matcher.may_be_overheard(heard):
+                heard = Doubt(guess=heard)
+            if not isinstance(heard, Doubt):
                 self._show(matcher.said_back(heard))
+                self._read_back(heard)
                 return heard
             guess, limits = heard.guess, {"min": question.min, "max": question.max}
             # Nobody can answer "Did you say no?".
@@ -105,31 +113,34 @@ class Dialogue:
             else:
                 self.console.say("listening.once_more")
 
-    def _confirm(self, guess: Answer | Command, outer: SpokenMatcher, key: str) -> Reply | None:
+    def _confirm(self, guess: Meaning, outer: SpokenMatcher, key: str) -> Reply | None:
         """None for no. Saying an answer clearly, this one or another, also settles it."""
         question = self._own("confirm", "no", "common.yes", "common.no")
-        matcher = SpokenMatcher(self._book, question, {})
-        self.console.say(key, heard=outer.said_back(guess))
+        matcher = SpokenMatcher(self._book, question, Backdrop(), {})
+        said = outer.said_back(guess).rstrip(".?!")
+        self.console.say(key, heard=said)
         while True:
             typed, guesses = self._hear(question, ["yes", "no", *outer.expected])
             if chosen := self._chosen(matcher.heard(guesses) if typed is None else typed, question):
                 return guess if chosen == "yes" else None
             if typed is not None:
                 return typed
-            if not isinstance(afresh := outer.heard(guesses), Doubt):
+            afresh = outer.heard(guesses)
+            if not isinstance(afresh, Doubt) and not outer.may_be_overheard(afresh):
+                self._read_back(afresh)
                 return afresh
-            self.console.say("listening.yes_or_no", heard=outer.said_back(guess))
+            self.console.say("listening.yes_or_no", heard=said)
 
     def _hear(self, question: Question, expected: Sequence[str]) -> tuple[str | None, Guesses]:
         heard: list[Guesses] = []
 
         def take(news: News) -> bool:
-            heard.append(news.guesses)
+            heard.append(news.guesses or [(news.text, 1)])
             return True
 
         # After the dictation key, Enter means "I have said it", and must not take the default.
         one_off = not self.hands_free and question is self.question
-        wanted = Wanted(PAUSES[question.kind], expected, take, hear_out=one_off)
+        wanted = Wanted(pause_at(question), expected, take, hear_out=one_off)
         while True:
             heard.clear()
             before = self.draft.typed
@@ -173,10 +184,11 @@ class Dialogue:
 
     def _take_down(self) -> Reply | None:
         """Add to the passage until it is ready to read back, or return a reply instead of it."""
-        passage, question, endings = self._passage, self.question, sayings(self._book, "done")
-        others = requests(self._book, question, self.backdrop.commands)
-        matcher = SpokenMatcher(self._book, question, {DONE: endings, **others})
-        asked: list[tuple[Answer | Command, bool, str]] = []
+        passage, question = self._passage, self.question
+        endings = phrasebook(self._book).ways("done")
+        others = spoken_requests(self._book, question, self.backdrop.commands)
+        matcher = SpokenMatcher(self._book, question, self.backdrop, {DONE: endings, **others})
+        asked: list[tuple[Meaning, bool, str]] = []
 
         def take(news: News) -> bool:
             if (rest := before_ending(news.text, endings)) is not None:
@@ -221,7 +233,7 @@ class Dialogue:
             skipped = typed is None or (self.hands_free and command_in(typed) != DICTATE)
             return Answer(question.default) if skipped else DICTATE
 
-    def _request(self, meant: Answer | Command, sure: bool, matcher: SpokenMatcher) -> Reply | None:
+    def _request(self, meant: Meaning, sure: bool, matcher: SpokenMatcher) -> Reply | None:
         """None if what sounded like a request was meant as prose."""
         if not (sure and (isinstance(meant, Answer) or meant in PLAINLY_COMMANDS)):
             return self._confirm(meant, matcher, "listening.confirm_command")
@@ -252,7 +264,20 @@ class Dialogue:
 
     def _show(self, heard: str) -> None:
         """On the screen only. A listener can tell from what happens next."""
-        self.console.front.tell([self._book.line("listening.heard", "info", heard=heard)])
+        line = self._book.line("listening.heard", "info", heard=heard.removesuffix("."))
+        self.console.front.tell([line])
+
+    def _read_back(self, heard: Meaning) -> None:
+        """A listener must hear what is about to go in the page."""
+        told = heard.narration if isinstance(heard, Answer) else ""
+        told = heard.words if isinstance(heard, Narration) else told
+        if told and self.console.speaking:
+            self.console.voice.tell([Line("listening.read_back", told, "player")])
+
+
+def pause_at(question: Question) -> float:
+    """Someone who tells what a character does stops to think, as they do in a passage."""
+    return PAUSES["text" if question.action else question.kind]
 
 
 def meant_command(reply: Reply) -> Command | None:
@@ -261,7 +286,7 @@ def meant_command(reply: Reply) -> Command | None:
     return reply if isinstance(reply, Command) else None
 
 
-def _likely(heard: Intent, least: float) -> Answer | Command | None:
+def _likely(heard: Intent, least: float) -> Meaning | None:
     if isinstance(heard, Doubt):
         return heard.guess if heard.share > least else None
     return heard

@@ -147,6 +147,12 @@ class Draft:
         self.collect_edited()
         return self._unsent(question.private).words
 
+    def narrow(self, question: Question, words: str) -> None:
+        """The player has gone through the waiting words, and wants only these."""
+        unsent = self._unsent(question.private)
+        unsent.words = words
+        unsent.write()
+
     def offer(self, question: Question, *, in_line: bool) -> Unsent | None:
         """The waiting words, once. Private ones wait for a private question that wants words."""
         unsent = self._unsent(question.private)

@@ -1,7 +1,7 @@
 """The matcher, extended for speech: Whisper gives several guesses, and spells by sound."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -10,10 +10,20 @@ from typing import TypeAlias
 
 from jellyfish import metaphone
 
+from evensong_companion.fronts import Backdrop
 from evensong_companion.input.commands import row_of
-from evensong_companion.input.intents import Answer, Command, Doubt, Intent
-from evensong_companion.input.matcher import BadAnswer, Fits, Matcher, shared
-from evensong_companion.input.sayings import Requests, option_sayings, sayings, words
+from evensong_companion.input.intents import (
+    Answer,
+    BadAnswer,
+    Command,
+    Doubt,
+    Intent,
+    Meaning,
+    Narration,
+)
+from evensong_companion.input.matcher import Fits, Matcher, shared
+from evensong_companion.input.own_words.utterance import Utterance
+from evensong_companion.input.sayings import STOP, Requests, phrasebook, plain, words
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Question
 
@@ -32,37 +42,37 @@ DOUBTFUL = 0.4
 
 class SpokenMatcher(Matcher):
     def __init__(
-        self, book: Book, question: Question, requests: Requests, chained: Sequence[str] = ()
+        self, book: Book, question: Question, backdrop: Backdrop, requests: Requests | None = None
     ) -> None:
-        """`chained` are the names that may follow an option, as in "tap staff"."""
+        """Unless `requests` are given, they are Enter, the backdrop's commands and STOP."""
+        sayings = phrasebook(book)
+        if requests is None:
+            requests = spoken_requests(book, question, backdrop.commands)
         self._requests = requests
-        self._before, self._after, self._ordinals, self._last, slight = (
-            list(map(self.plain, sayings(book, key)))
-            for key in ("before", "after", "ordinals", "last", "slight")
-        )
-        self.slight = frozenset(slight)
-        spellings = {said: n for n in (0, 1, 2, 4, 8) for said in sayings(book, f"number.{n}")}
+        self.slight = frozenset(map(plain, sayings.ways("slight")))
+        spellings = {said: n for n in (0, 1, 2, 4, 8) for said in sayings.ways(f"number.{n}")}
         self.numbers = {**self.numbers, **spellings}
-        super().__init__(book, question)
+        super().__init__(book, question, backdrop)
 
+        aspects = (aspect["name"] for aspect in backdrop.sheet.get("aspects") or ())
+        chained = [*sayings.ways("chained"), *aspects] if question.chains else []
         offered = {phrase for said in requests.values() for phrase in said}
-        self.expected = [phrase for phrase in sayings(book, "expected") if phrase in offered]
+        self.expected = [phrase for phrase in sayings.ways("expected") if phrase in offered]
         """What to tell Whisper to listen for. It favours whatever is here, so less is better."""
         self._rare = {each for each, said in requests.items() if not set(said) & set(self.expected)}
         self.expected += [*(option.label for option in question.options), *chained]
         if question.kind in ("number", "dice", "picks"):
-            self.expected += sayings(book, "counting")
+            self.expected += sayings.ways("counting")
         self._chained = sorted({word for name in chained for word in words(name)})
 
     def vocabulary(self) -> list[Iterable[tuple[str, Answer | Command]]]:
         names = []
         for option, answer in zip(self.question.options, self.answers, strict=True):
-            others = option_sayings(self.book, option.id, self.question.id)
             ids = [option.id] if option.id.isalpha() else []
-            names += [(said, answer) for said in (option.label, *ids, *others)]
-        places = {said: n for n, said in enumerate(self._ordinals[: len(self.answers)], 1)}
-        places |= {f"{n}{said[-2:]}": n for said, n in places.items()}
-        places |= dict.fromkeys(self._last if self.answers else (), len(self.answers))
+            names += [
+                (said, answer) for said in (*self.sayings.names_of(self.question, answer), *ids)
+            ]
+        places = self.sayings.places(len(self.answers))
         places |= {f"{said} one": n for said, n in places.items()}
         requests = ([(said, each) for said in ways] for each, ways in self._requests.items())
         return [names, *requests, self.counted(self.numbers), self.counted(places)]
@@ -74,56 +84,64 @@ class SpokenMatcher(Matcher):
         """A Doubt, with the likeliest meaning as its guess, unless that meaning is sure."""
         support: Fits = defaultdict(float)
         total = sum(chance for _, chance in guesses) or 1
-        for text, chance in guesses:
+        wordings: dict[object, Meaning] = {}
+        for text, chance in sorted(guesses, key=lambda guess: -guess[1]):
             for meaning, fit in self._meanings(text).items():
-                support[meaning] += fit * chance / total
+                # Two wordings of a sentence are one meaning, and the likelier stands for it.
+                support[wordings.setdefault(_gist(meaning), meaning)] += fit * chance / total
         ranked = sorted(support, key=support.__getitem__, reverse=True)
         if not ranked or support[ranked[0]] < WORTH_ASKING:
             return Doubt()
-        best, rival = support[ranked[0]], support[ranked[1]] if ranked[1:] else 0
-        sure = best >= max(SURE, LEAD * rival) and best * total >= FAINTEST
-        return ranked[0] if sure else Doubt(guess=ranked[0], share=best)
+        meant, best, rival = ranked[0], support[ranked[0]], support[ranked[1]] if ranked[1:] else 0
+        # No one wording of a long phrase is likely.
+        faintest = FAINTEST ** max(len(guesses[0][0].split()) / 3, 1)
+        sure = best >= max(SURE, LEAD * rival) and best * total >= faintest
+        return meant if sure else Doubt(guess=meant, share=best)
 
-    def said_back(self, meaning: Answer | Command) -> str:
-        if meaning in self._requests:
-            return self._requests[meaning][0]
-        if isinstance(meaning, Command):
-            return f"{meaning.name} {meaning.words}"
-        return f"{meaning.words} {meaning.rest}".strip()
+    def may_be_overheard(self, meaning: Meaning) -> bool:
+        """It would go in the page, and could as well have been said to someone in the room."""
+        if isinstance(meaning, Narration):
+            said = Utterance(meaning.words, self.backdrop.sheet.get("name") or "")
+            return not said.is_subject(said.words[0])
+        return isinstance(meaning, Command) and meaning.name == "ask" and bool(meaning.words)
 
-    def named_in_part(self, text: str) -> Fits:
-        """A speaker leaves out words, where a typist cuts them short."""
-        spoken = text.split()
-        telling = set(spoken) - self.slight
-        if not telling or telling <= self.numbers.keys():
-            return {}
-        # Whisper doubles a word in place of one that it missed.
-        doubled = any(spoken.count(word) > 1 for word in telling)
-        for fit, whole in ((DOUBTFUL if doubled else 1, False), (DOUBTFUL, True)):
-            fitting = [
-                answer
-                for option, answer in zip(self.question.options, self.answers, strict=True)
-                if telling <= set(words(str(option) if whole else option.label))
-            ]
-            if fitting:
-                return shared(fitting, fit)
-        return {}
+    def said_back(self, meaning: Meaning) -> str:
+        ways = None if isinstance(meaning, Narration) else self._requests.get(meaning)
+        return ways[0] if ways else self.sayings.said_back(meaning)
 
     def _meanings(self, text: str) -> Fits:
         forms = list(self._trimmed(self.plain(text)))
-        for reading in (self._exactly, self._in_part, self._by_sound):
-            if readings := list(filter(None, map(reading, forms))):
-                return max(readings, key=lambda fits: max(fits.values()))
-        return {}
+
+        def best(reading: Callable[[str], Fits]) -> Fits:
+            readings = filter(None, map(reading, forms))
+            return max(readings, key=lambda fits: max(fits.values()), default={})
+
+        if self.question.follow_up and isinstance(no := self.saying(text), Doubt):
+            return (
+                {no.guess: DOUBTFUL} if no.guess and not no.follow_up else {Command("options"): 1}
+            )
+        if fits := best(self._exactly) or best(self._followed):
+            return fits
+        if self.question.kind == "text" or not forms:
+            return best(self._by_sound)
+        meant = self.own_words(text)
+        if not isinstance(meant, Doubt) and (
+            len(forms[0]) > 16 or not isinstance(meant, Narration)
+        ):
+            return {meant: 1}
+        guess = meant.guess if isinstance(meant, Doubt) else meant
+        # What has been ruled out would sound very like itself.
+        sounds = {} if isinstance(meant, Doubt) and meant.why else best(self._by_sound)
+        return sounds | {guess: max(sounds.get(guess, 0), DOUBTFUL / 2)} if guess else sounds
 
     def _trimmed(self, said: str) -> Iterator[str]:
         """What was said, and then the same with each idle word taken off in turn."""
         while said:
             yield said
             half, (most, _, last) = said[: len(said) // 2], said.rpartition(" ")
-            shorter = [said.removeprefix(f"{idle} ") for idle in self._before]
-            shorter += [said.removesuffix(f" {idle}") for idle in self._after]
-            if most in self.numbers and any(likeness(last, idle) > 0.6 for idle in self._after):
+            shorter = list(self.sayings.shorter(said))
+            idle_ends = self.sayings.ways("after") if most in self.numbers else ()
+            if any(likeness(last, idle) > 0.6 for idle in idle_ends):
                 shorter.append(most)
             if said == f"{half} {half}" and not (self.question.dice or self.question.chains):
                 shorter.append(half)
@@ -140,21 +158,19 @@ class SpokenMatcher(Matcher):
         # A short, rare command is more often a mishearing: "name" or "note" for "none".
         return shared(meanings, 0.65 if len(said) < 5 and set(meanings) <= self._rare else 1)
 
-    def _in_part(self, said: str) -> Fits:
-        """Several picks, some words of an option, or a phrase with more words after it."""
+    def _followed(self, said: str) -> Fits:
+        """An option or a command with its own words after it."""
         question, spoken = self.question, said.split()
-        with suppress(BadAnswer):
-            if question.kind == "picks" and len((picks := self.picks(said)).value) > 1:
-                return {picks: 1}
-        if named := self.named(said):
-            return named
-        for cut in range(len(spoken) - 1, 0, -1):
+        for cut in range(min(len(spoken) - 1, 3), 0, -1):
             for first in self.phrases.get(" ".join(spoken[:cut]), ()):
                 if isinstance(first, Command):
-                    if row_of(first.name).aloud != "alone" and question.kind != "text":
+                    # In a story, "ask the way" and "search the room" are things to do.
+                    takes_words = first.name == "note" or not question.narrates
+                    needs_words = row_of(first.name).aloud in ("needs_phrase", "needs_passage")
+                    if takes_words and needs_words and question.kind != "text":
                         return {replace(first, words=" ".join(spoken[cut:])): DOUBTFUL}
-                elif question.chains and first.words and spoken[0] not in self.numbers:
-                    return self._chain(first, spoken[cut:])
+                elif question.chains and first.value in self.sayings.ways("leads_on"):
+                    return {} if spoken[0] in self.numbers else self._chain(first, spoken[cut:])
         return {}
 
     def _chain(self, option: Answer, rest: Sequence[str]) -> Fits:
@@ -165,7 +181,7 @@ class SpokenMatcher(Matcher):
             known.append(name)
             fit = min(fit, alike)
         if fit < 0.7:
-            return {option: DOUBTFUL}
+            return {} if len(rest) > 2 else {option: DOUBTFUL}
         return {Answer(option.value, option.value, " ".join(known)) if known else option: fit**2}
 
     def _by_sound(self, said: str) -> Fits:
@@ -179,6 +195,19 @@ class SpokenMatcher(Matcher):
                 fits[meaning] = max(fits[meaning], share * (0.5 if meaning in self._rare else 1))
         best = max(fits.values(), default=0)
         return {meaning: fit for meaning, fit in fits.items() if fit > 0.7 * best}
+
+
+def spoken_requests(book: Book, question: Question, commands: Iterable[str]) -> Requests:
+    sayings = phrasebook(book)
+    return {**sayings.requests(question, commands), STOP: sayings.ways("stop_listening")}
+
+
+def _gist(meaning: Meaning) -> object:
+    if isinstance(meaning, Narration):
+        return Narration
+    if isinstance(meaning, Answer):
+        return replace(meaning, narration="")
+    return meaning.name if meaning.name == "ask" else meaning
 
 
 def likeness(one: str, other: str) -> float:

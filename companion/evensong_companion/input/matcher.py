@@ -5,30 +5,29 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from evensong_companion.input.commands import command_in
-from evensong_companion.input.intents import Answer, Command, Doubt, Intent
+from evensong_companion.fronts import Backdrop
+from evensong_companion.input.commands import command_in, row_of
+from evensong_companion.input.intents import (
+    Ambiguous,
+    Answer,
+    BadAnswer,
+    Command,
+    Doubt,
+    Intent,
+    Meaning,
+)
+from evensong_companion.input.sayings import NUMBER_WORDS, Phrasebook, phrasebook, plain, words
 from evensong_companion.text import cleaned, folded, shortened
-from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option, Question
 
-Fits: TypeAlias = dict[Answer | Command, float]
+Fits: TypeAlias = dict[Meaning, float]
 """What some words could mean, and how well each meaning fits them, from 0 to 1."""
 
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-_NUMBERS += " fifteen sixteen seventeen eighteen nineteen twenty"
-NUMBER_WORDS = {word: number for number, word in enumerate(_NUMBERS.split())} | {"none": 0}
-
+_NEEDS_NO_WORDS = ("alone", "may_have_words")
+_LONGEST_SAYING = 80
 _LONGEST_NAME = 12
 """Words, when several picks are named with no comma between."""
-
-
-class BadAnswer(Refusal):
-    """The words do not answer the question."""
-
-
-class Ambiguous(BadAnswer):
-    """They could be any of several answers."""
 
 
 class Matcher:
@@ -36,8 +35,8 @@ class Matcher:
     slight: frozenset[str] = frozenset()
     """Words that are passed over between picks or faces."""
 
-    def __init__(self, book: Book, question: Question) -> None:
-        self.book, self.question = book, question
+    def __init__(self, book: Book, question: Question, backdrop: Backdrop | None = None) -> None:
+        self.book, self.question, self.backdrop = book, question, backdrop or Backdrop()
         self.answers = [
             Answer([option.id] if question.kind == "picks" else option.id, option.label)
             for option in question.options
@@ -63,11 +62,53 @@ class Matcher:
         return folded(text)
 
     def match(self, line: str) -> Intent:
+        """A name or number is tried first, so that the table is not loaded until it is needed."""
         text = cleaned(line)
         try:
-            return command_in(text) or self.answer(text)
+            return command_in(text) or self.saying(text) or self.answer(text)
         except BadAnswer as why:
-            return Doubt(text, why)
+            meant = self.own_words(text) if any(map(str.isalpha, text)) else Doubt()
+            return meant._replace(why=meant.why or why) if isinstance(meant, Doubt) else meant
+
+    @property
+    def sayings(self) -> Phrasebook:
+        return phrasebook(self.book)
+
+    def saying(self, text: str) -> Intent | None:
+        """A set phrase beats the start of a word: "wait" is not short for "waits"."""
+        question, said = self.question, " ".join(words(text[:_LONGEST_SAYING]))
+        named = self.plain(text) in self.phrases or len(said) < 2
+        if question.kind == "text" or named or len(text) > _LONGEST_SAYING:
+            return None
+        ways: dict[str, Intent] = {}
+        for meant, phrases in self.sayings.requests(question, self.backdrop.commands).items():
+            alone = isinstance(meant, Answer) or row_of(meant.name).aloud in _NEEDS_NO_WORDS
+            ways = dict.fromkeys(map(plain, phrases if alone else ()), meant) | ways
+        if question.follow_up and question.options:
+            ways |= dict.fromkeys(["no", *self.sayings.ways("option.no")], self._not_the_guess())
+        for answer in self.answers:
+            ways |= dict.fromkeys(map(plain, self.sayings.names_of(question, answer)[1:]), answer)
+        while said and said not in ways:
+            said = min(self.sayings.shorter(said), key=len, default="")
+        in_a_label = any(f" {said} " in f" {self.plain(each.words)} " for each in self.answers)
+        return None if in_a_label else ways.get(said)
+
+    def own_words(self, text: str) -> Intent:
+        from evensong_companion.input.own_words import OwnWords
+
+        meant = OwnWords(self.sayings, self.question, self.backdrop, text).meaning()
+        if isinstance(meant, Answer) and self.question.kind == "picks" and meant.words:
+            try:
+                self.allowed(meant)
+            except BadAnswer as why:
+                return Doubt(why=why)
+        return meant
+
+    def _not_the_guess(self) -> Doubt:
+        default = self.question.default
+        other, *more = [each for each in self.answers if each.value != default] or self.answers
+        instead = self.book.say("play.guess_instead", label=other.words)
+        return Doubt(guess=other, follow_up=instead if more else "")
 
     def answer(self, text: str) -> Answer:
         """Raises a BadAnswer that says what is wrong."""
@@ -84,18 +125,24 @@ class Matcher:
             return self.one(text)
         except BadAnswer:
             first, _, rest = text.partition(" ")
-            if self.question.chains and rest:
+            if self.question.chains and rest and self.sayings.idle.isdisjoint(words(rest)):
                 with suppress(BadAnswer):
-                    return replace(self.one(first), words=first, rest=rest)
+                    option = self.one(first)
+                    if option.value in self.sayings.ways("leads_on") or self.named(rest):
+                        return replace(option, words=first, rest=rest)
             raise
 
-    def after(self, first: str, rest: str) -> Any:
-        """The value of an Answer's `rest`, at the question that its `first` words led to."""
-        try:
-            return self.answer(rest).value
-        except BadAnswer:
-            # Its own message would count the options of a question that was never shown.
-            raise BadAnswer("answer.not_after", first=first, rest=shortened(rest)) from None
+    def after(self, answer: Answer) -> Any:
+        """What the rest of an answer means at the question that it led to. None for nothing."""
+        if answer.hint:
+            # As a sentence it has been kept already, and now it only points.
+            pointing = Matcher(self.book, replace(self.question, narrates=False), self.backdrop)
+            meant = pointing.own_words(answer.hint)
+            return meant.value if isinstance(meant, Answer) and meant.words else None
+        if isinstance(meant := self.match(answer.rest), Answer):
+            return meant.value
+        # Its own message would speak of a question that was never shown.
+        raise BadAnswer("answer.not_after", first=answer.words, rest=shortened(answer.rest))
 
     def one(self, text: str) -> Answer:
         """The one option or number that these words name."""
@@ -110,7 +157,11 @@ class Matcher:
             raise Ambiguous("answer.ambiguous", typed=typed, labels=self.book.listed(labels, "or"))
         if question.kind == "number":
             raise BadAnswer("answer.number", typed=typed, min=question.min, max=question.max)
-        raise BadAnswer("answer.no_option", typed=typed, count=len(question.options))
+        if text.isdecimal():
+            raise BadAnswer("answer.no_such_place", typed=typed, count=len(self.answers))
+        usual = (each for each in self.answers if each.value == question.default)
+        example = next(usual, self.answers[0]).words
+        raise BadAnswer("answer.no_option", typed=typed, example=example)
 
     def named(self, text: str) -> Fits:
         if text.isdecimal():
@@ -141,17 +192,17 @@ class Matcher:
     def picks(self, text: str) -> Answer:
         picked: list[Answer] = []
         for part in text.split(","):
-            words = part.split()
-            while words and len(picked) <= len(self.answers):
-                longest = 1 if "".join(words).isdecimal() else len(words)
+            left = part.split()
+            while left and len(picked) <= len(self.answers):
+                longest = 1 if "".join(left).isdecimal() else len(left)
                 for length in dict.fromkeys((longest, *range(min(longest, _LONGEST_NAME), 0, -1))):
                     with suppress(BadAnswer):
-                        picked.append(self.one(" ".join(words[:length])))
+                        picked.append(self.one(" ".join(left[:length])))
                         break
                 else:
-                    if words[0] not in self.slight:
-                        self.one(words[0])  # It has just failed, and raises the BadAnswer again.
-                words = words[length:]
+                    if left[0] not in self.slight:
+                        self.one(left[0])  # It has just failed, and raises the BadAnswer again.
+                left = left[length:]
         return Answer([each.value[0] for each in picked], ", ".join(each.words for each in picked))
 
     def allowed(self, picks: Answer) -> Answer:

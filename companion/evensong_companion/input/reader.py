@@ -33,7 +33,8 @@ class Reader:
                 self.hands_free = False
                 reply = console.front.read(question, backdrop._replace(draft=draft.take_typed()))
             if isinstance(reply, str):
-                reply = Matcher(console.book, question).match(draft.within_limit(cleaned(reply)))
+                matcher = Matcher(console.book, question, backdrop)
+                reply = matcher.match(draft.within_limit(cleaned(reply)))
             else:
                 draft.within_limit(reply.words)
             if reply != DICTATE:

@@ -7,16 +7,16 @@ from typing import NamedTuple, NoReturn
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
 from evensong_companion.input.commands import COMMANDS
-from evensong_companion.input.intents import Answer, Command, Doubt
-from evensong_companion.input.matcher import BadAnswer
+from evensong_companion.input.intents import Answer, Command, Doubt, Meaning, Narration
 from evensong_companion.input.reader import Reader
+from evensong_companion.input.sayings import phrasebook
 from evensong_companion.play.story import OpenStory
 from evensong_companion.text import shortened
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Move
 from evensong_prompts.games import GAMES, teller_of
 from evensong_prompts.lines import Line, Option, Question
-from evensong_prompts.teller import choice
+from evensong_prompts.teller import choice, suggesting
 
 
 class BackToStory(Exception):
@@ -44,20 +44,31 @@ class Loop:
 
     def ask(self, question: Question) -> Answer:
         """Raises EOFError if the player leaves, and BackToStory if a command changes the story."""
+        doubt = Doubt()
         while not self._ended:
             self._offer_draft(question)
-            backdrop = self.backdrop()
-            self.console.pose(question, backdrop, again=question == self.just_asked)
+            backdrop, asked = self.backdrop(), self._with_guess(question, doubt)
+            self.console.pose(asked, backdrop, again=question == self.just_asked)
             self.just_asked = None
             try:
-                match intent := self.reader.read(question, backdrop):
+                intent = self.reader.read(asked, backdrop)
+                if doubt.guess and isinstance(intent, Answer) and not intent.words:
+                    intent = doubt.guess
+                doubt = Doubt()
+                match intent:
                     case Answer():
                         return intent
+                    case Narration():
+                        self._narrate(intent)
                     case Command():
                         if answer := self.run(intent, question):
                             return answer
+                    case Doubt(words) if self._can_be_put(intent.guess):
+                        self._hold(words, question)
+                        doubt, self.just_asked = intent, question
                     case Doubt(words, Refusal() as why):
-                        self.refuse(why, question, words)
+                        self.refuse(why, question)
+                        self._hold(words, question)
             except Refusal as refusal:
                 self.refuse(refusal, question)
         raise EOFError
@@ -105,17 +116,11 @@ class Loop:
         self.tell(lines)
         raise BackToStory
 
-    def refuse(self, refusal: Refusal, question: Question, words: str = "") -> None:
-        """Say why. A sentence given where the story wanted a choice is held for /draft."""
+    def refuse(self, refusal: Refusal, question: Question) -> None:
         facts = {**refusal.facts, **({"typed": "…"} if question.private else {})}
         text = (self.story.teller if self.story else self.book).say(refusal.key, **facts)
         self.console.tell([Line(refusal.key, text, "error")])
         self.just_asked = question
-        chooses = question.kind in ("choice", "number") and not question.private
-        sentence = isinstance(refusal, BadAnswer) and len(words.split()) > 5
-        if chooses and sentence and self.is_story_question(question):
-            self.draft.keep(words, offer=False)
-            self.console.say("play.prose_held", "notice")
 
     def is_story_question(self, question: Question) -> bool:
         return bool(self.story and self.story.question == question)
@@ -123,11 +128,37 @@ class Loop:
     def backdrop(self) -> Backdrop:
         if not self.story:
             return Backdrop(commands=self.commands())
-        return Backdrop(self.story.teller.status(), self.story.teller.sheet(), self.commands())
+        teller = self.story.teller
+        return Backdrop(teller.status(), teller.sheet(), self.commands(), game=teller.game)
 
     def commands(self) -> dict[str, str]:
         """The commands at hand, each with its line of help."""
         return {name: text for group in self.help.values() for name, text in group.items()}
+
+    def _narrate(self, told: Narration) -> NoReturn:
+        """The save holds the guess too, so a later matcher never changes the question."""
+        assert self.story
+        with self.draft.kept_if_refused(told.words):
+            lines = self.story.answer(Move("narrate", told.words), Move("suggest", _id(told.guess)))
+        self.just_asked = self.story.question
+        self.back_to_story(lines)
+
+    def _can_be_put(self, guess: Meaning | None) -> bool:
+        """A program is promised that Enter gives the default, so to it no request is guessed."""
+        return bool(guess) and (self.console.front.interactive or bool(_id(guess)))
+
+    def _with_guess(self, question: Question, doubt: Doubt) -> Question:
+        if id := _id(doubt.guess):
+            return suggesting(self.book, question, id, doubt.follow_up)
+        if not doubt.guess:
+            return question
+        request = phrasebook(self.book).said_back(doubt.guess)
+        return replace(question, follow_up=self.book.say("play.guess_request", request=request))
+
+    def _hold(self, words: str, question: Question) -> None:
+        if words and self.is_story_question(question) and not question.private:
+            self.draft.keep(words, offer=False)
+            self.console.say("play.prose_held", "notice")
 
     def _help_by_group(self) -> dict[str, dict[str, str]]:
         groups: dict[str, dict[str, str]] = {"basics": {}, "game": {}} if self.story else {}
@@ -159,6 +190,14 @@ class Loop:
             text = self.book.say(key if self.story else "play.draft_unsaved", words=words)
             id = "play.private_draft" if private and not in_line else key
             self.console.tell([Line(id, text, "notice", private=private)])
+
+
+def _id(guess: Meaning | None) -> str:
+    """The one option or number that a guess names, if it does."""
+    if not (isinstance(guess, Answer) and guess.words):
+        return ""
+    values = guess.value if isinstance(guess.value, list) else [guess.value]
+    return str(values[0]) if len(values) == 1 else ""
 
 
 class Call(NamedTuple):

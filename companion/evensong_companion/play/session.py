@@ -6,6 +6,7 @@ from evensong_companion.play.loop import BackToStory, Loop
 from evensong_companion.play.signals import leaving_on_signals, undisturbed
 from evensong_companion.play.story import OpenStory
 from evensong_engine.refusal import Refusal
+from evensong_engine.steps import Move
 from evensong_prompts.lines import Line, Question
 
 
@@ -28,11 +29,13 @@ def _take_turn(loop: Loop, story: OpenStory, question: Question) -> None:
     loop.draft.at_private_question = question.private
     answer = loop.ask(question)
     written = answer.words if question.kind == "text" else ""
+    told = [Move("narrate", answer.narration)] if answer.narration else []
     try:
-        with loop.draft.kept_if_refused(written):
-            lines = story.answer(answer.value, answer.words, answer.rest)
+        with loop.draft.kept_if_refused(written or answer.narration):
+            then = answer if answer.rest or answer.hint else None
+            lines = story.answer(*told, answer.value, then=then)
     except Refusal as refusal:
-        loop.refuse(refusal, question, f"{answer.words} {answer.rest}")
+        loop.refuse(refusal, question)
     else:
         loop.tell(lines)
         loop.draft.answered(question, written)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from evensong_companion.input.intents import Answer
 from evensong_companion.input.matcher import Matcher
 from evensong_companion.play.dealer import Dealer, framing
 from evensong_companion.play.private_notes import without
@@ -68,13 +69,16 @@ class OpenStory:
             lines = lines or self.teller.recap()
         return lines + self.write_pages()
 
-    def answer(self, reply: Any, first: str = "", rest: str = "") -> list[Line]:
-        """Answer the open question. In "tap staff", `rest` answers the next in the same turn."""
+    def answer(self, *replies: Any, then: Answer | None = None) -> list[Line]:
+        """Reply to the open question. In "tap staff", the rest `then` answers the next as well."""
         notes = self.teller.private_notes()
         with self.changing():
-            self.runner.answer(reply)
-            if rest and self.question and not self.runner.turn.checkpoint:
-                self.runner.answer(Matcher(self.book, self.question).after(first, rest))
+            for reply in replies:
+                self.runner.answer(reply)
+            if then and self.question and not self.runner.turn.checkpoint:
+                value = Matcher(self.book, self.question).after(then)
+                if value is not None:
+                    self.runner.answer(value)
             while self._at_veiled_question():
                 self.runner.answer("")
             turn, lines = self.runner.take_turn()

@@ -1,12 +1,15 @@
 """The commands with which a player adds words of their own."""
 
-from evensong_companion.input.intents import Answer
-from evensong_companion.input.matcher import BadAnswer, option_named, prose
+from dataclasses import replace
+
+from evensong_companion.input.intents import Answer, BadAnswer
+from evensong_companion.input.matcher import option_named, prose
 from evensong_companion.play.loop import Call
 from evensong_companion.text import cleaned
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Move
-from evensong_prompts.lines import Option
+from evensong_prompts.lines import Line, Option
+from evensong_prompts.teller import choice
 from evensong_prompts.template import PRONOUNS
 
 
@@ -32,8 +35,18 @@ def do_edit(call: Call) -> Answer | None:
 
 
 def do_draft(call: Call) -> Answer | None:
-    if not (words := call.loop.draft.usable_at(call.question)):
+    """The words may have gathered over many questions, so they are shown before they are sent."""
+    loop, private = call.loop, call.question.private
+    if not (words := loop.draft.usable_at(call.question)):
         raise Refusal("commands.needs.draft")
+    if not _wants_words(call):
+        call.refuse_if_private()
+    loop.console.tell([replace(call.line("play.draft_preview", words=words), private=private)])
+    if loop.console.front.interactive:
+        if not (words := _approved(call, words)):
+            loop.console.tell([call.line("play.draft_left")])
+            return None
+        loop.draft.narrow(call.question, words)
     return _send(call, words)
 
 
@@ -59,6 +72,25 @@ def do_pronouns(call: Call) -> None:
     except BadAnswer:
         raise Refusal("commands.needs.pronouns") from None
     call.loop.back_to_story(call.story.answer(Move("pronouns", pronouns)))
+
+
+def _approved(call: Call, words: str) -> str:
+    def ask(key: str, *ways: str) -> str:
+        options = [Option(way, call.line(f"play.draft_way.{way}").text) for way in ways]
+        question = choice(call.loop.book, key, call.line(key).text, options, "yes")
+        return str(call.loop.ask(question).value)
+
+    paragraphs = words.split("\n\n")
+    way = ask("play.draft_send", "yes", "no", *(["some"] if paragraphs[1:] else []))
+    if way != "some":
+        return words if way == "yes" else ""
+    chosen = []
+    for each in paragraphs:
+        line = Line("play.draft_part", each, "player", private=call.question.private)
+        call.loop.console.tell([line])
+        if ask("play.draft_this", "yes", "no") == "yes":
+            chosen.append(each)
+    return "\n\n".join(chosen)
 
 
 def _wants_words(call: Call) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from evensong_companion.input.matcher import Ambiguous, BadAnswer, option_named
+from evensong_companion.input.intents import Ambiguous, BadAnswer
+from evensong_companion.input.matcher import option_named
 from evensong_companion.review.journal import Bookmark, Journal
 from evensong_companion.review.page_lines import page_lines
 from evensong_engine.refusal import Refusal

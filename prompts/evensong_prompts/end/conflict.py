@@ -50,7 +50,8 @@ def which_arena(narrator: Narrator, ask: Ask) -> Telling[Any]:
             option = _with_odds(narrator, option, conflict.entering(arena, narrator.wizard))
         options.append(option)
     text = narrator.say("end.which_arena.again" if conflict else "end.which_arena.first")
-    return (yield from narrator.decide(ask, text, options, "E11 E12" if conflict else "E11"))
+    rules = "E11 E12" if conflict else "E11"
+    return (yield from narrator.decide(ask, text, options, rules, action=True))
 
 
 def which_aspect(narrator: Narrator, ask: Ask) -> Telling[Any]:
@@ -176,6 +177,7 @@ def rolled(narrator: Narrator, **facts: Any) -> Telling[None]:
         telling.complicated = True
         yield Line("end.complication", narrator.vary("end.complication", aspect=aspect), "story")
     if beat != "open" and not _conflict(narrator).counters:
+        telling.turned |= narrator.narrated
         yield from _turning_point(narrator, "end.turning.effort")
 
 

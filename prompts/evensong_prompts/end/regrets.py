@@ -99,7 +99,7 @@ def faced(narrator: Narrator, scene: str, regret: str, won: bool, before: Facts)
     yield narrator.mechanics()
 
     question = narrator.vary(f"end.last_word.{verdict}")
-    last_word = yield from narrator.invite("end.last_word", question, keep="")
+    last_word = yield from narrator.invite("end.last_word", question, keep=False)
     yield regret_block(narrator, regret, verdict, last_word or narrator.here.answer)
     answer = quotation(narrator.here.answer or last_word)
     narrator.memory["faced"][regret] = {"verdict": verdict, "answer": answer}

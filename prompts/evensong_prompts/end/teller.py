@@ -107,6 +107,10 @@ class EndTeller(Narrator):
         return self.wizard.name
 
     @property
+    def under_way(self) -> bool:
+        return self.state.stage != "creation"
+
+    @property
     def finished(self) -> bool:
         return self.state.stage == "over"
 

@@ -55,10 +55,17 @@ def humour(table: Table, ask: Ask) -> Telling[str]:
     question = table.choice(ask.id, text, options, ask.default)
     if table.state.scene == "night-1" and not table.gm_leads:
         question = replace(question, hint=table.say("night.or_another", hint=question.hint))
-    chosen: str = yield from table.ask(replace(question, rules=("N3",)))
+    guesses = {
+        each.id: table.say("night.guess", humour=each.label, dice=each.note) for each in options
+    }
+    chosen: str = yield from table.ask(
+        replace(question, rules=("N3",), action=True, guesses=guesses)
+    )
 
-    told = yield from table.player_tells("night.telling", table.vary("night.telling"))
-    if not told:
+    if not (
+        table.narrated
+        or (yield from table.player_tells("night.telling", table.vary("night.telling")))
+    ):
         approach = table.say("night.approach", approach=table.fill(situation[chosen]))
         yield table.narrate("night.approach", approach, "page")
     if not ask.options[chosen]["dice"]:

@@ -18,7 +18,8 @@ def offer(table: Table, ask: Ask) -> Telling[str]:
         for id in ask.options
     ]
     question = table.choice(ask.id, table.to_player(table.say(ask.id)), options, ask.default)
-    answer: str = yield from table.ask(replace(question, rules=("N8", "N9")))
+    guesses = {id: table.say(f"night.{id}.guess") for id in ask.options}
+    answer: str = yield from table.ask(replace(question, rules=("N8", "N9"), guesses=guesses))
     if answer == "keep":
         yield table.narrate("night.kept", _worded(table, "kept"))
     return answer

@@ -63,10 +63,11 @@ class Table(Teller):
         return (yield from super().put(question))
 
     def player_tells(self, id: str, text: str, *, asked: bool = False) -> Telling[str]:
-        if not self.two_play:
-            return (yield from self.invite(id, text, asked=asked))
-        title = self.say("page.player")
-        return (yield from self.invite(id, self.to_player(text), keep="said", title=title))
+        return self.invite(id, self.to_player(text), asked=asked and not self.two_play)
+
+    def players_words(self, id: str, words: str) -> Line:
+        line = super().players_words(id, words)
+        return replace(line, title=self.say("page.player"), keep="said") if self.two_play else line
 
     def gm_tells(self, id: str) -> Telling[Line | None]:
         """What a human GM says here. If they pass, or there is none, the companion speaks."""

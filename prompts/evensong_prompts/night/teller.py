@@ -72,6 +72,10 @@ class NightTeller(Table):
         return self.heroine.name or ""
 
     @property
+    def under_way(self) -> bool:
+        return self.state.scene != "creation"
+
+    @property
     def finished(self) -> bool:
         return self.state.scene == "over"
 

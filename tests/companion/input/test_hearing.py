@@ -92,7 +92,6 @@ def test_a_clear_answer_means_the_same_as_the_typed_line(question, text, line):
     [
         (HUMOUR, "Flip magic."),
         (CARDS, "Diamonds"),
-        (CARDS, "The ferry"),
         (BIG_DICE, "111"),
         (BEAT, "Tap, tap."),
         (HUMOUR, "Search for the lantern"),

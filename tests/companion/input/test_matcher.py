@@ -56,7 +56,7 @@ def test_an_answer_is_understood(question, typed, answer):
     [
         (CHOICE, "7", "from 1 to 4"),
         (CHOICE, "st", "Éamon's ash staff (3) or A stone (4)"),
-        (CHOICE, "sword", "“sword” is not one"),
+        (CHOICE, "sword", "I did not follow “sword”"),
         (PICKS, "1 1", "twice"),
         (PICKS, "1 2 3", "from 1 to 2"),
         (NUMBER, "5", "from 0 to 4"),

@@ -10,7 +10,7 @@ AT_A_SCENE = until("night.humour")
 
 def test_a_wrong_answer_is_explained_and_asked_again():
     script = play("night", AT_A_SCENE, "bilious")
-    assert "“bilious” is not one of the choices" in script.errors[0]
+    assert script.errors == ["I did not follow “bilious”. You might say “Sanguine”."]
     assert script.questions[-1] == script.questions[-2]
 
 
@@ -145,13 +145,6 @@ def test_sparks_and_names_go_in_the_page():
 def test_pronouns_change_from_the_next_line():
     play("night", AT_A_SCENE, "/pronouns he/him", until())
     assert "> [!abstract]- His sheet" in page()
-
-
-def test_a_sentence_typed_at_a_choice_can_still_go_in_the_page():
-    script = play("night", AT_A_SCENE, "She has never been out so late before", "/draft")
-    assert script.said("play.prose_held")
-    assert "> She has never been out so late before\n" in page()
-    assert script.question.id == "night.humour"
 
 
 def test_a_wrong_second_word_changes_nothing_and_says_what_to_do():

@@ -11,7 +11,7 @@ from evensong_companion.input.draft import Draft
 from tests.scripted import Script, app_with, at_the_menu, page, play, resume, until
 
 AT_A_SCENE = until("night.humour")
-HELD = "She walks the long road home, doesn't she?"
+HELD = "She walks the long road home in the rain."
 
 
 def asked(script):
@@ -105,12 +105,12 @@ def test_too_long_a_line_is_refused_at_the_main_menu():
     ids=["the same words", "as a query", "refused as a tag"],
 )
 def test_a_draft_outlasts_being_used_in_a_search_or_a_tag(steps):
-    script = play("night", AT_A_SCENE, HELD, "/journal", *steps, until("night.humour"), "/draft")
+    script = play("night", HELD, AT_A_SCENE, "/journal", *steps, AT_A_SCENE, "/draft")
     assert script.said("play.kept") and f"> {HELD}" in page()
 
 
 def test_a_draft_made_into_a_margin_note_is_no_longer_waiting():
-    script = play("night", AT_A_SCENE, HELD, "/journal", "stories", "1", "note", "/draft", "/draft")
+    script = play("night", HELD, AT_A_SCENE, "/journal", "stories", "1", "note", "/draft", "/draft")
     assert script.errors[-1] == "No words are waiting to be sent." and page().count(HELD) == 1
 
 
@@ -122,7 +122,7 @@ def failing_editor(monkeypatch):
 
 
 def test_what_a_failing_editor_saved_is_offered_at_the_same_question(failing_editor):
-    script = play("night", "", "", "/quit", "/edit", "/draft")
+    script = play("night", "", "", "/quit", "/edit", "/draft", "yes")
     assert "“Saved.”" in script.texts("play.draft")[0] and "> Saved." in page()
 
 

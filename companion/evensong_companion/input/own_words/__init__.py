@@ -1,0 +1,260 @@
+"""What a line means when it is not simply an option's name or number.
+
+`naming` finds what it names. The `table` weighs its `features`, to say what sort of line it is and
+which option it sounds like. What is named is acted on, and what only sounds so is put as a guess.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+from evensong_companion.fronts import Backdrop
+from evensong_companion.input.intents import (
+    Answer,
+    BadAnswer,
+    Command,
+    Doubt,
+    Intent,
+    Meaning,
+    Narration,
+)
+from evensong_companion.input.own_words import dice, features, table
+from evensong_companion.input.own_words.guessing import guessed, is_in_table
+from evensong_companion.input.own_words.naming import LABEL, Naming
+from evensong_companion.input.own_words.utterance import Utterance, stems_of
+from evensong_companion.input.sayings import Phrasebook, plain
+from evensong_prompts.lines import Question
+from evensong_prompts.why import rules_of
+
+REQUESTS = {
+    **{f"/{name}": Command(name) for name in ("options", "repeat", "undo", "pause", "quit")},
+    **{f"/{name}": Command(name) for name in ("why", "sheet", "odds", "another")},
+    **{f"/{name}": Command(name) for name in ("slower", "faster")},
+    "/help": Command("help", "stuck"),
+    "/louder": Command("volume", "up"),
+    "/quieter": Command("volume", "down"),
+    "/mute": Command("voice", "off"),
+}
+SORTS = ("answer", "story", "enter", "none", "/ask", "/rule", *REQUESTS)
+"""The sorts of line, which are columns of the table. Its other columns are ids of options."""
+
+WORTH_ASKING, SURE, SURER, NEVER = 0.3, 0.7, 0.88, 2
+CHANGING = ("enter", "/undo", "/quit", "/another", "/mute")
+"""These change something, so they need to be SURER."""
+
+_PART = re.compile(r"(?<=[.,:;!])\s+|\s+[—–-]\s+")
+_POINTS = re.compile(r" (one|thing)$|^the \w+ one\b|^th(e|at) \w+( \w+)?$")
+_ASKS_WHETHER = re.compile(
+    r"(can|could|would|will|shall|should|is|are|am|does|do|did|has) (i|we|you|s?he|there|it|the)\b"
+)
+_ASKS = re.compile(r"(what|who|whose|where|why|which|how)s? (?!about\b|not\b)")
+
+
+class OwnWords:
+    def __init__(
+        self, phrases: Phrasebook, question: Question, backdrop: Backdrop, text: str
+    ) -> None:
+        self.phrases, self.question, self.backdrop, self.text = phrases, question, backdrop, text
+        self.said = Utterance(text, backdrop.sheet.get("name") or "")
+        self.naming = Naming(phrases, question, self.said)
+        self._plain = " ".join(word.text for word in self.said.words)
+
+    def meaning(self) -> Intent:
+        """A Doubt with no `why` if nothing can be made of it."""
+        if (roll := dice.to_roll(self.said)) and not self._has_subject:
+            return roll
+        if found := self._plainly_named() or self._named_and_told():
+            return found
+        sort, chance = next(iter(self.sorts.items()))
+        answering = self.sorts["answer"] + self.sorts["story"]
+        if self._is_told_of_character or self._is_foreign:
+            return self._answer(1)
+        if answering >= chance or (self._is_sentence and answering > WORTH_ASKING):
+            return self._answer(answering)
+        if sort == "none":
+            return self._doubt()
+        if not (meant := self._request(sort)):
+            return self._doubt(self._named(), chance)
+        if chance >= (SURER if sort in CHANGING else SURE):
+            return meant
+        return self._doubt(meant, chance)
+
+    # What sort of line it is.
+
+    @cached_property
+    def line_features(self) -> table.Features:
+        return features.of_line(self.said, self.question, self.naming, self._term)
+
+    @cached_property
+    def sorts(self) -> dict[str, float]:
+        return table.chances(table.scores(self.line_features, SORTS))
+
+    @cached_property
+    def _term(self) -> str:
+        """A term of the rules that the line has in it: the longest, and of those the first."""
+        rules = rules_of(self.phrases.book, self.backdrop.game)
+        places = {
+            term: self.said.stems.find(stems_of(term)) for rule in rules for term in rule["terms"]
+        }
+        found = (term for term, place in places.items() if place >= 0)
+        return max(
+            found, key=lambda term: (len(term) > 4, term.count(" "), -places[term]), default=""
+        )
+
+    @cached_property
+    def _is_table_talk(self) -> bool:
+        line = self.said.unquoted.words
+        talk = set(map(plain, self.phrases.ways("table_talk")))
+        pointing = len(line) < 7 and _POINTS.search(self._plain)
+        # Without its apostrophe, "let's" is also what she does.
+        verbs = {word.at + 1 for word in line if self.said.is_subject(word)}
+        talks = any(word.text in talk and word.at not in verbs for word in line)
+        return bool(pointing) or self._asks or talks
+
+    @cached_property
+    def _asks(self) -> bool:
+        return bool(_ASKS.match(self._plain) or _ASKS_WHETHER.match(self._plain))
+
+    @cached_property
+    def _has_subject(self) -> bool:
+        """A clause begins with the character, or with "I" and something that a character does."""
+        line = self.said.words
+        for word, after in pairwise(line):
+            opens = word.at == 0 or line[word.at - 1].clause != word.clause
+            opens = opens or line[word.at - 1].text in ("and", "then", "so", "but")
+            acts = word.text == "i" and after.text not in self.phrases.idle
+            if opens and (self.said.is_subject(word) or acts):
+                return True
+        return False
+
+    @cached_property
+    def _is_told_of_character(self) -> bool:
+        """It begins with her and asks nothing, so it is story whatever else is in it."""
+        line = self.said.words
+        opens = len(line) > 1 and self.said.is_subject(line[0])
+        talk = self._is_table_talk or self.said.unquoted.text.rstrip().endswith(("?", "…", "..."))
+        return self.question.narrates and opens and not talk and bool(self.naming.left_over)
+
+    @cached_property
+    def _is_foreign(self) -> bool:
+        """A sentence in another language, of which the table can say nothing."""
+        line = self.said.words
+        unknown = [word.text for word in line if not table.is_word(word.stem)]
+        script = sum(letter > "\u024f" for word in unknown for letter in word)
+        wordlike = {word for word in unknown if re.search("[aeiouy]", word)}
+        strange = script > 5 or (len(wordlike) > 2 and 3 * len(unknown) > len(line))
+        return self.question.narrates and strange and not self.text.endswith(("?", "？"))
+
+    @cached_property
+    def _is_sentence(self) -> bool:
+        """It tells some of the story, and belongs in the page."""
+        if not self.question.narrates or self._is_foreign:
+            return self._is_foreign
+        story = self.sorts["story"]
+        if self._is_table_talk:
+            return story > SURE and len(self.said.words) > 2
+        bare = self.question.action and len(self.said.words) > 1 and not self._by_name
+        likely = story > (SURE if self.naming.best else 0.45) and len(self.said.words) > 3
+        return self._has_subject or bool(bare) or likely
+
+    @cached_property
+    def _by_name(self) -> bool:
+        """It gives an option's number, or its label word for word."""
+        best = self.naming.best
+        if not best:
+            return False
+        return self.naming.is_numbered(best) or f" {plain(best.words)} " in f" {self._plain} "
+
+    # Answers.
+
+    def _plainly_named(self) -> Intent | None:
+        """Every word of the line is accounted for, so there is nothing to weigh."""
+        if self.question.dice:
+            return dice.faces(self.said, self.question)
+        if self.naming.left_over or _ASKS.match(self._plain) or not (named := self._named()):
+            return None
+        if max(self.naming.support.values(), default=0) < LABEL:
+            return None
+        done_to = self.question.action and self._plain.endswith((" him", " her", " them"))
+        if self._is_table_talk or not (self.question.narrates and (self._has_subject or done_to)):
+            return named
+        if self.question.action:
+            return named if self._by_name else None
+        return named if self.question.kind == "number" else replace(named, narration=self.text)
+
+    def _named_and_told(self) -> Answer | None:
+        """An answer and then a sentence, as in "Choleric. She kicks it", or the other way round."""
+        for name, rest in self._cuts():
+            part, told = self._other(name), self._other(rest)
+            named = part._plainly_named()
+            if isinstance(named, Answer) and not part._has_subject:
+                clear = part._by_name or not (self.question.action or is_in_table(self.question))
+                agrees = named not in told.naming.ruled_out and not told._by_name
+                if clear and agrees and told._has_subject and told._is_sentence:
+                    return replace(named, narration=rest.removesuffix(","))
+        return None
+
+    def _cuts(self) -> Iterator[tuple[str, str]]:
+        if gaps := list(_PART.finditer(self.text)):
+            yield self.text[: gaps[0].start()], self.text[gaps[0].end() :]
+            yield self.text[gaps[-1].end() :], self.text[: gaps[-1].start()]
+
+    def _other(self, text: str) -> "OwnWords":
+        return OwnWords(self.phrases, self.question, self.backdrop, text)
+
+    def _named(self) -> Answer | None:
+        question, naming = self.question, self.naming
+        if question.kind == "picks" and question.max > 1:
+            picked = naming.in_order()
+            ids, labels = [each.value[0] for each in picked], [each.words for each in picked]
+            return Answer(ids, ", ".join(labels)) if picked else None
+        best = naming.best
+        if best and question.chains and best.value in self.phrases.ways("leads_on"):
+            return replace(best, hint=self.text)
+        return best
+
+    def _answer(self, chance: float) -> Intent:
+        named = self._named()
+        guess = None if self._is_foreign else guessed(self.naming, as_story=self._is_sentence)
+        if self._is_sentence or self._is_told_of_character:
+            return Narration(self.text, guess)
+        if self.question.action and named and not self.naming.left_over:
+            guess = named  # The scene's own words for an approach outweigh how they sound.
+        agreed = named and (guess is None or named.value == guess.value)
+        if named and agreed and chance >= self._needed_to_act:
+            return named
+        return self._doubt(guess or named, chance)
+
+    @cached_property
+    def _needed_to_act(self) -> float:
+        """The more of the line is unexplained, the less is taken from one word of it."""
+        naming = self.naming
+        if not naming.left_over:
+            return SURE
+        slight = max(naming.support.values(), default=0) < LABEL
+        return NEVER if slight or self._asks or naming.has_second_thoughts else SURER
+
+    # Requests and doubts.
+
+    def _request(self, sort: str) -> Answer | Command | None:
+        if sort == "enter":
+            ids = [each.value for each in self.naming.answers]
+            return (
+                self.naming.answers[ids.index("yes")]
+                if "yes" in ids and self.question.default == "yes"
+                else Answer(self.question.default)
+            )
+        if sort == "/ask":
+            return Command("ask", self.text) if self.question.narrates else None
+        return Command("why", self._term) if sort == "/rule" else REQUESTS[sort]
+
+    def _doubt(self, guess: Meaning | None = None, chance: float = 0) -> Doubt:
+        naming, story = self.naming, self._has_subject or self.sorts["story"] > WORTH_ASKING
+        held = self.text if story and len(self.said.words) > 5 else ""
+        if guess and chance > WORTH_ASKING:
+            return Doubt(held, guess=guess, share=chance)
+        if naming.ruled_out and naming.still_open:
+            return Doubt(held, BadAnswer("answer.which_then", example=naming.still_open[0].words))
+        return Doubt(held)

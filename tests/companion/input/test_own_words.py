@@ -1,0 +1,193 @@
+"""What a line means, at questions as the games put them."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evensong_companion.input.hearing import SpokenMatcher
+from evensong_companion.input.intents import Answer, Command, Doubt, Narration
+from evensong_companion.input.matcher import Matcher
+from evensong_prompts.lines import Question
+from tools.cases import BOOK, asked
+
+HUMOUR, SPEND, ARENA = "night.humour/1", "night.spend/1", "end.arena/1"
+REROLL, PROMISE = "night.reroll/1", "night.forswear/1"
+
+
+def typed(at, text):
+    return Matcher(BOOK, *asked(at)).match(text)
+
+
+def spoken(at, text):
+    return SpokenMatcher(BOOK, *asked(at)).heard([(text, 0.9)])
+
+
+EITHER = pytest.mark.parametrize("meant", [typed, spoken])
+
+
+@EITHER
+@pytest.mark.parametrize(
+    ("at", "text", "value"),
+    [
+        (SPEND, "um, two I guess", 2),
+        (SPEND, "all of them", 3),
+        (SPEND, "two, no wait, one", 1),
+        (SPEND, "I won't spend any", 0),
+        (HUMOUR, "I'll go with number three", "choleric"),
+        (HUMOUR, "not the first one, the last", "melancholic"),
+        (HUMOUR, "melencholic", "melancholic"),
+        (REROLL, "yes, that's fine", "yes"),
+        (REROLL, "sounds good", "yes"),
+        (REROLL, "no thanks", "no"),
+        ("end.wizard/1", "the beekeeper", "orrin"),
+        ("end.wizard/1", "I'd like to invent somebody", "my-own"),
+        ("end.aspect/1", "the plumb line", "aspect-3"),
+        ("end.setting/2", "the hospital, with the nine of hearts", "9H"),
+        ("end.discard/1", "the diamond seven", ["7D"]),
+        ("end.between/1", "no rest, travel on", "travel"),
+        ("door/1", "go on with Winifred please", "2026-12-26-night-1aa8bf"),
+        ("review.journal/1", "the lessons please", "lessons"),
+        ("roll/1", "I got two sixes, a two, a three and a five", [6, 6, 2, 3, 5]),
+    ],
+)
+def test_a_loose_answer_is_taken(meant, at, text, value):
+    assert meant(at, text).value == value
+
+
+@EITHER
+@pytest.mark.parametrize("at", [HUMOUR, SPEND, "door/1"])
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("What are my options", Command("options")),
+        ("say that again please", Command("repeat")),
+        ("hang on a minute", Command("pause")),
+        ("stop", Command("pause")),
+        ("louder", Command("volume", "up")),
+        ("I want to stop now", Command("quit")),
+        ("I give up", Command("help", "stuck")),
+    ],
+)
+def test_a_request_is_a_command(meant, at, text, command):
+    assert meant(at, text) == command
+
+
+@EITHER
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("go back", Command("undo")),
+        ("why?", Command("why")),
+        ("what's a Humour?", Command("why", "humour")),
+        ("Is there a light in his window?", Command("ask", "Is there a light in his window?")),
+        ("roll me 2d6", Command("roll", "2d6")),
+    ],
+)
+def test_a_request_in_a_story_is_a_command(meant, text, command):
+    assert meant(HUMOUR, text) == command
+
+
+def test_in_a_conflict_giving_up_is_yielding():
+    assert typed("end.beat/1", "I give up").value == "yield"
+
+
+@EITHER
+def test_okay_is_enter(meant):
+    assert meant(HUMOUR, "Okay") == Answer(asked(HUMOUR)[0].default)
+
+
+@EITHER
+@pytest.mark.parametrize("at", [HUMOUR, ARENA, "end.wizard/1"])
+@pytest.mark.parametrize(
+    "text", ["Not the first one", "anything but the first", "the first one won't do"]
+)
+def test_what_is_ruled_out_is_neither_chosen_nor_guessed(meant, at, text):
+    doubt = meant(at, text)
+    assert isinstance(doubt, Doubt)
+    assert getattr(doubt.guess, "value", None) != asked(at)[0].options[0].id
+
+
+@EITHER
+@pytest.mark.parametrize(
+    ("at", "text", "guess"),
+    [
+        (HUMOUR, "She sings it a lullaby, and tries not to cry.", "phlegmatic"),
+        (HUMOUR, "I kick the door down", "choleric"),
+        (HUMOUR, "She tells them a joke and asks their names", "sanguine"),
+        (HUMOUR, "I study the marks and work out the pattern", "melancholic"),
+        (ARENA, "She says his name, and asks about his knee.", "talking"),
+        (ARENA, "I cut his throat while he sleeps", "murder"),
+        (PROMISE, "She will not. She promised.", "keep"),
+    ],
+)
+def test_a_sentence_is_kept_word_for_word_with_a_guess(meant, at, text, guess):
+    told = meant(at, text)
+    assert (told.words, told.guess.value) == (text, guess)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I stab at him with the knife",
+        "He counts to five.",
+        "He throws five stones at the last man",
+        "He does not want to kill anyone, and backs away",
+        "He smothers the flames with his cloak",
+        "He sniffs the cup for poison",
+    ],
+)
+def test_murder_is_never_guessed_without_plain_words(text):
+    told = typed(ARENA, text)
+    assert isinstance(told, Narration) and getattr(told.guess, "value", "") != "murder"
+
+
+def test_even_plain_words_for_murder_are_only_a_guess():
+    assert typed(ARENA, "kill him") == Narration("kill him", Answer("murder", "Murder"))
+
+
+def test_an_option_and_a_sentence_can_come_together():
+    answer = typed(HUMOUR, "Choleric. She kicks the gate off its hinges.")
+    assert (answer.value, answer.narration) == ("choleric", "She kicks the gate off its hinges.")
+
+
+@pytest.mark.parametrize(
+    "text", ["Elle lui chante une berceuse très douce", "她给它唱了一首摇篮曲"]
+)
+def test_a_sentence_in_another_language_is_kept_with_no_guess(text):
+    assert typed(HUMOUR, text) == Narration(text, None)
+
+
+@pytest.mark.parametrize("text", ["um", "hmm, er", "asdfgh", "banana", "???", "uh, so, well"])
+def test_a_mumble_is_neither_an_answer_nor_story(text):
+    doubt = typed(HUMOUR, text)
+    assert isinstance(doubt, Doubt) and not doubt.words and not doubt.guess
+
+
+@pytest.mark.parametrize("text", ["go back", "What are my options?", "okay", "I give up"])
+def test_a_typed_line_at_a_question_that_wants_words_is_words(text):
+    question = Question("night.lesson", "text", "", passage=True)
+    assert Matcher(BOOK, question, asked(HUMOUR)[1]).match(text) == Answer(text, text)
+
+
+WORDS = """not no one two five the of and or but first last she I all half d roll a second same
+sixes choleric tap staff murder hearts seven ? , . " “ - sorry what is there 0 12 é 河"""
+
+
+@EITHER
+@given(
+    st.sampled_from([HUMOUR, SPEND, "end.beat/2", "end.discard/1", "end.stats/1", "roll/1"]),
+    st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join),
+)
+def test_whatever_is_taken_for_an_answer_is_a_legal_one(meant, at, text):
+    question, answer = asked(at)[0], meant(at, text)
+    ids = {option.id for option in question.options}
+    if isinstance(answer, Answer) and answer.words:
+        match question.kind:
+            case "choice":
+                assert answer.value in ids
+            case "number":
+                assert question.min <= answer.value <= question.max
+            case "picks":
+                assert len(ids.intersection(answer.value)) == len(answer.value) <= question.max
+            case "dice":
+                assert len(answer.value) == len(question.dice) and max(answer.value) <= 6
