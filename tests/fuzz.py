@@ -39,6 +39,7 @@ ODD = [
 VALUES = [0, -1, 3.5, True, "", [], [""], [[]], {}, {"a": 1}, [{"a": []}]]
 LOOKS = ["/undo", "/undo 3", "/another", "/x", "/veil", "/mine Here", "/why", "/repeat", "/spark"]
 LOOKS += ["/name", "/ask Rain?", "/help all", "/pronouns they", "/note So", "/nope", "wrong"]
+LOOKS += ["She hums to it.", "Is it cold?", "not the first one", "um, the last one", "no", "okay"]
 
 
 def odd_text(random):

@@ -11,7 +11,13 @@ from evensong_prompts.games import GAMES
 from tests.source import FOLDERS, ROOT, imports, modules, nodes, parsed
 
 KEYS = {key for path in (BUILT_IN / "lines").glob("*.toml") for key in built_in_lines(path.stem)}
-FOUND_BY_LISTING = ("night.plain.", "sayings.command.", "config.about.", "voices.about.")
+FOUND_BY_LISTING = (
+    "night.plain.",
+    "sayings.command.",
+    "sayings.option.",
+    "config.about.",
+    "voices.about.",
+)
 NAMING = re.compile(r"evensong_engine\..*|evensong_prompts\.\w+\.teller|.*\.pages\.facts")
 
 

@@ -191,13 +191,15 @@ class Teller(ABC):
     def choice(self, id: str, text: str, options: Iterable[Option], default: str) -> Question:
         return choice(self.book, id, text, options, default)
 
-    def invite(self, id: str, text: str, *, asked: bool = False, keep: bool = True) -> Telling[str]:
+    def invite(
+        self, id: str, text: str, *, asked: bool = False, keep: bool = True, action: bool = False
+    ) -> Telling[str]:
         """Invite a passage and keep it in the page; with `asked`, the question before it."""
         hint = self.vary("play.passage_hint")
         if self.memory["said"]["play.passage_hint"] >= _TIMES_HINTED:
             hint = ""
         question = Question(id, "text", text, hint=hint, passage=True, veils=True)
-        passage: str = yield from self.ask(question)
+        passage: str = yield from self.ask(replace(question, action=action))
         if passage and asked:
             yield Line(id, text, "page", keep="narration")
         if passage and keep:

@@ -19,9 +19,10 @@ from evensong_companion.input.hearing import SpokenMatcher
 from evensong_companion.input.intents import Answer, Command, Doubt, Narration
 from evensong_companion.input.matcher import Matcher
 from evensong_companion.input.own_words import REQUESTS
+from evensong_companion.input.sayings import words
 from evensong_companion.models.child import VARIABLES
 from tests.speakers import HELD_OUT, samples, whisper
-from tools.cases import BOOK, cases
+from tools.cases import BOOK, EXAMPLES, cases
 
 UNSEEN = Path(__file__).with_name("unseen")
 FIRST_SENTENCE = """
@@ -106,6 +107,15 @@ def answers_row(name, tally):
     row(name, tally, ("at once", "guessed"), ("at once",), ("wrong",))
 
 
+def answers_rows(name, outcomes):
+    """Two writers often hit on the same short phrase, so lines like no example stand apart too."""
+    texts = (line for path in EXAMPLES.glob("*/*") for line in path.read_text("utf-8").splitlines())
+    known = {tuple(words(line.split("\t")[-1])) for line in texts}
+    answers_row(name, Counter(outcome for _, outcome in outcomes))
+    new = (outcome for case, outcome in outcomes if tuple(words(case.text)) not in known)
+    answers_row(f"{name}, and in no example", Counter(new))
+
+
 def show_typed(actions, answers):
     print("| Actions | Lines | Guessed right | No guess | Refused | Acted on wrongly |")
     print("|---|---|---|---|---|---|")
@@ -115,7 +125,8 @@ def show_typed(actions, answers):
         row(name, tally, ("right",), ("asked",), ("refused",), ("wrong",))
     print()
     answers_head()
-    answers_row("Typed", Counter(answer_outcome(typed(each), each) for each in answers))
+    outcomes = [(each, answer_outcome(typed(each), each)) for each in answers]
+    answers_rows("Typed", outcomes)
 
 
 def show_time(lines):
@@ -132,19 +143,18 @@ def show_time(lines):
 
 
 def show_spoken(answers):
-    """Each line is said once, and the voices take turns."""
+    """Hands-free. Each line is said once, and the voices take turns."""
     from evensong_companion.dictation.transcriber import Transcriber
 
-    transcriber, whole = Transcriber(whisper()), Counter()
+    transcriber, outcomes = Transcriber(whisper()), []
     answers_head()
     for turn, speaker in enumerate(HELD_OUT):
-        tally = Counter(
-            answer_outcome(listening(each).heard(guesses(transcriber, speaker, each)), each)
-            for each in answers[turn :: len(HELD_OUT)]
-        )
-        answers_row(speaker, tally)
-        whole += tally
-    answers_row("Spoken", whole)
+        mine = answers[turn :: len(HELD_OUT)]
+        heard = (listening(each).overheard(guesses(transcriber, speaker, each)) for each in mine)
+        found = list(map(answer_outcome, heard, mine))
+        answers_row(speaker, Counter(found))
+        outcomes += zip(mine, found, strict=True)
+    answers_rows("Spoken", outcomes)
 
 
 def main():

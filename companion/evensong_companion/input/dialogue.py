@@ -97,12 +97,12 @@ class Dialogue:
             typed, guesses = self._hear(question, matcher.expected)
             if typed is not None:
                 return typed
-            heard = matcher.heard(guesses)
-            if not isinstance(heard, Doubt) and self.hands_free and matcher.may_be_overheard(heard):
-                heard = Doubt(guess=heard)
+            heard = matcher.overheard(guesses) if self.hands_free else matcher.heard(guesses)
             if not isinstance(heard, Doubt):
                 self._show(matcher.said_back(heard))
                 self._read_back(heard)
+                return heard
+            if heard.why:
                 return heard
             guess, limits = heard.guess, {"min": question.min, "max": question.max}
             # Nobody can answer "Did you say no?".
@@ -125,8 +125,7 @@ class Dialogue:
                 return guess if chosen == "yes" else None
             if typed is not None:
                 return typed
-            afresh = outer.heard(guesses)
-            if not isinstance(afresh, Doubt) and not outer.may_be_overheard(afresh):
+            if not isinstance(afresh := outer.overheard(guesses), Doubt):
                 self._read_back(afresh)
                 return afresh
             self.console.say("listening.yes_or_no", heard=said)

@@ -1,12 +1,12 @@
 """The matcher, extended for speech: Whisper gives several guesses, and spells by sound."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import dropwhile
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from jellyfish import metaphone
 
@@ -35,6 +35,8 @@ LEAD = 4
 """How many times likelier than the next meaning it must be, too."""
 FAINTEST = 0.04
 """Below this probability, it is only the best of many poor guesses."""
+CLEAR = 0.45
+"""When the guesses together are less likely than this, a word that fits nothing is suspect."""
 WORTH_ASKING = 0.03
 DOUBTFUL = 0.4
 """The most that a loose fit can count for. It is under SURE, so it is always confirmed."""
@@ -82,34 +84,44 @@ class SpokenMatcher(Matcher):
 
     def heard(self, guesses: Guesses) -> Intent:
         """A Doubt, with the likeliest meaning as its guess, unless that meaning is sure."""
-        support: Fits = defaultdict(float)
+        support: dict[Intent, float] = defaultdict(float)
         total = sum(chance for _, chance in guesses) or 1
-        wordings: dict[object, Meaning] = {}
+        wordings: dict[object, Intent] = {}
+        clear = total >= CLEAR
         for text, chance in sorted(guesses, key=lambda guess: -guess[1]):
-            for meaning, fit in self._meanings(text).items():
+            for meaning, fit in self._meanings(text, clear).items():
                 # Two wordings of a sentence are one meaning, and the likelier stands for it.
                 support[wordings.setdefault(_gist(meaning), meaning)] += fit * chance / total
         ranked = sorted(support, key=support.__getitem__, reverse=True)
         if not ranked or support[ranked[0]] < WORTH_ASKING:
             return Doubt()
         meant, best, rival = ranked[0], support[ranked[0]], support[ranked[1]] if ranked[1:] else 0
-        # No one wording of a long phrase is likely.
-        faintest = FAINTEST ** max(len(guesses[0][0].split()) / 3, 1)
-        sure = best >= max(SURE, LEAD * rival) and best * total >= faintest
+        if isinstance(meant, Doubt):
+            return meant
+        # No one wording of a long phrase is likely, and a sentence of the story is read back.
+        length = len(guesses[0][0].split()) / (3 if self._is_of_character(meant) else 6)
+        sure = best >= max(SURE, LEAD * rival) and best * total >= FAINTEST ** max(length, 1)
         return meant if sure else Doubt(guess=meant, share=best)
 
-    def may_be_overheard(self, meaning: Meaning) -> bool:
-        """It would go in the page, and could as well have been said to someone in the room."""
-        if isinstance(meaning, Narration):
-            said = Utterance(meaning.words, self.backdrop.sheet.get("name") or "")
-            return not said.is_subject(said.words[0])
-        return isinstance(meaning, Command) and meaning.name == "ask" and bool(meaning.words)
+    def overheard(self, guesses: Guesses) -> Intent:
+        """With the microphone left open, what would go in the page may be talk in the room."""
+        heard = self.heard(guesses)
+        told = isinstance(heard, Narration) and not self._is_of_character(heard)
+        asked = isinstance(heard, Command) and heard.name == "ask" and heard.words
+        return Doubt(guess=heard) if (told or asked) and not isinstance(heard, Doubt) else heard
+
+    def _is_of_character(self, meaning: Meaning) -> bool:
+        if not isinstance(meaning, Narration):
+            return False
+        said = Utterance(meaning.words, self.backdrop.sheet.get("name") or "")
+        return any(map(said.is_subject, said.words[:1]))
 
     def said_back(self, meaning: Meaning) -> str:
         ways = None if isinstance(meaning, Narration) else self._requests.get(meaning)
         return ways[0] if ways else self.sayings.said_back(meaning)
 
-    def _meanings(self, text: str) -> Fits:
+    def _meanings(self, text: str, clear: bool) -> Mapping[Any, float]:
+        """Fits, or else the one Doubt that says why there are none."""
         forms = list(self._trimmed(self.plain(text)))
 
         def best(reading: Callable[[str], Fits]) -> Fits:
@@ -124,14 +136,14 @@ class SpokenMatcher(Matcher):
             return fits
         if self.question.kind == "text" or not forms:
             return best(self._by_sound)
-        meant = self.own_words(text)
+        meant = self.own_words(text, may_be_misheard=not clear)
         if not isinstance(meant, Doubt) and (
             len(forms[0]) > 16 or not isinstance(meant, Narration)
         ):
             return {meant: 1}
-        guess = meant.guess if isinstance(meant, Doubt) else meant
-        # What has been ruled out would sound very like itself.
-        sounds = {} if isinstance(meant, Doubt) and meant.why else best(self._by_sound)
+        if isinstance(meant, Doubt) and meant.why:
+            return {meant: 1}  # What has been ruled out would sound very like itself.
+        guess, sounds = meant.guess if isinstance(meant, Doubt) else meant, best(self._by_sound)
         return sounds | {guess: max(sounds.get(guess, 0), DOUBTFUL / 2)} if guess else sounds
 
     def _trimmed(self, said: str) -> Iterator[str]:
@@ -202,9 +214,9 @@ def spoken_requests(book: Book, question: Question, commands: Iterable[str]) -> 
     return {**sayings.requests(question, commands), STOP: sayings.ways("stop_listening")}
 
 
-def _gist(meaning: Meaning) -> object:
-    if isinstance(meaning, Narration):
-        return Narration
+def _gist(meaning: Intent) -> object:
+    if isinstance(meaning, Narration | Doubt):
+        return type(meaning)
     if isinstance(meaning, Answer):
         return replace(meaning, narration="")
     return meaning.name if meaning.name == "ask" else meaning

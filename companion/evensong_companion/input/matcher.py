@@ -93,10 +93,10 @@ class Matcher:
         in_a_label = any(f" {said} " in f" {self.plain(each.words)} " for each in self.answers)
         return None if in_a_label else ways.get(said)
 
-    def own_words(self, text: str) -> Intent:
+    def own_words(self, text: str, may_be_misheard: bool = False) -> Intent:
         from evensong_companion.input.own_words import OwnWords
 
-        meant = OwnWords(self.sayings, self.question, self.backdrop, text).meaning()
+        meant = OwnWords(self.sayings, self.question, self.backdrop, text).meaning(may_be_misheard)
         if isinstance(meant, Answer) and self.question.kind == "picks" and meant.words:
             try:
                 self.allowed(meant)

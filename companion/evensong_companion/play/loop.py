@@ -8,6 +8,7 @@ from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
 from evensong_companion.input.commands import COMMANDS
 from evensong_companion.input.intents import Answer, Command, Doubt, Meaning, Narration
+from evensong_companion.input.matcher import Matcher
 from evensong_companion.input.reader import Reader
 from evensong_companion.input.sayings import phrasebook
 from evensong_companion.play.story import OpenStory
@@ -36,6 +37,7 @@ class Loop:
         self._running: set[str] = set()
         self.help = self._help_by_group()
         self._ended = False
+        self._first_guess = Doubt()
 
     def open(self, story: OpenStory) -> None:
         self.story = story
@@ -44,7 +46,7 @@ class Loop:
 
     def ask(self, question: Question) -> Answer:
         """Raises EOFError if the player leaves, and BackToStory if a command changes the story."""
-        doubt = Doubt()
+        doubt, self._first_guess = self._first_guess, Doubt()
         while not self._ended:
             self._offer_draft(question)
             backdrop, asked = self.backdrop(), self._with_guess(question, doubt)
@@ -72,6 +74,13 @@ class Loop:
             except Refusal as refusal:
                 self.refuse(refusal, question)
         raise EOFError
+
+    def guess_from(self, passage: str, question: Question) -> None:
+        """Open the next question with a guess. A program's default stays as the rules give it."""
+        if self.console.front.interactive:
+            told = Matcher(self.book, question, self.backdrop()).own_words(passage)
+            guess = told.guess if isinstance(told, Narration) else None
+            self._first_guess = Doubt(guess=guess)
 
     def confirm(self, id: str, text: str, default: bool = False) -> bool:
         """Yes or no. Leaving is no, and ends the next question too."""

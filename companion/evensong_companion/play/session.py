@@ -39,6 +39,8 @@ def _take_turn(loop: Loop, story: OpenStory, question: Question) -> None:
     else:
         loop.tell(lines)
         loop.draft.answered(question, written)
+        if question.action and written and story.question and story.question.action:
+            loop.guess_from(written, story.question)
 
 
 def _close(loop: Loop, story: OpenStory) -> list[Line]:

@@ -115,7 +115,9 @@ def encounter(narrator: Narrator, setting: str, card: str) -> Telling[None]:
     here.opening = " ".join(map(narrator.framed, ("scene", "stake")))
     yield narrator.frame("end.scene", framing, here.opening)
     yield from narrator.teach("end.teach.framing")
-    here.answer = yield from narrator.invite("end.opening", narrator.vary("end.opening"))
+    here.answer = yield from narrator.invite(
+        "end.opening", narrator.vary("end.opening"), action=True
+    )
 
 
 def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:

@@ -137,6 +137,28 @@ def test_a_doubtful_match_is_confirmed(sit, replies, line):
     assert table.texts("confirm") == ["Did you say Choleric?"]
 
 
+ACTION = replace(HUMOUR, narrates=True, action=True)
+
+
+def test_a_spoken_sentence_about_the_character_is_taken_with_its_guess(sit):
+    reader, table = sit("She kicks the door down.")
+    told = read(reader, ACTION)
+    assert (told.words, told.guess.value) == ("She kicks the door down.", "choleric")
+    assert not table.texts("confirm")
+
+
+@pytest.mark.parametrize("talk", ["I put the bins out last night.", "Is the kettle on?"])
+def test_what_may_be_talk_in_the_room_is_confirmed_before_it_reaches_the_page(sit, talk):
+    reader, table = sit(talk, "No.", "Sanguine.")
+    assert read(reader, ACTION) == "sanguine"
+    assert table.texts("confirm") == [f"Did you say {talk[:-1]}?"]
+
+
+def test_ruling_an_option_out_aloud_asks_which(sit):
+    reader, _ = sit("Not the first one.")
+    assert read(reader, ACTION).why.key == "answer.which_then"
+
+
 def test_too_few_picks_are_refused_as_if_they_had_been_typed(sit):
     reader, _ = sit("Choleric.")
     assert (

@@ -1,5 +1,7 @@
 """What a line means, at questions as the games put them."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,8 +9,9 @@ from hypothesis import strategies as st
 from evensong_companion.input.hearing import SpokenMatcher
 from evensong_companion.input.intents import Answer, Command, Doubt, Narration
 from evensong_companion.input.matcher import Matcher
+from evensong_prompts.book import built_in_lines
 from evensong_prompts.lines import Question
-from tools.cases import BOOK, asked
+from tools.cases import BOOK, EXAMPLES, asked
 
 HUMOUR, SPEND, ARENA = "night.humour/1", "night.spend/1", "end.arena/1"
 REROLL, PROMISE = "night.reroll/1", "night.forswear/1"
@@ -167,6 +170,15 @@ def test_a_mumble_is_neither_an_answer_nor_story(text):
 def test_a_typed_line_at_a_question_that_wants_words_is_words(text):
     question = Question("night.lesson", "text", "", passage=True)
     assert Matcher(BOOK, question, asked(HUMOUR)[1]).match(text) == Answer(text, text)
+
+
+def test_every_saying_for_one_question_is_for_an_option_that_it_has():
+    questions = json.loads((EXAMPLES / "questions.json").read_text("utf-8")).values()
+    real = {f"{each['id']}.{option[0]}" for each in questions for option in each.get("options", ())}
+    real |= {option.rpartition(".")[2] for option in real}
+    keys = (key for key in built_in_lines("sayings") if key.startswith("sayings.option."))
+    named = {key.removeprefix("sayings.option.") for key in keys}
+    assert {each for each in named - real if not each.startswith("listening.")} == set()
 
 
 WORDS = """not no one two five the of and or but first last she I all half d roll a second same

@@ -86,6 +86,13 @@ def test_a_sentence_at_an_arena_is_kept_with_a_guess():
     assert f"> {told}\n" in page()
 
 
+def test_at_a_terminal_what_he_tries_first_gives_the_arena_its_guess():
+    steps = until("end.opening"), "He reads the tracks, and works out where they will cross.", ""
+    script = play_at_a_terminal("end", *steps)
+    assert script.sheets[-1]["conflict"]["arena"] == "study"
+    assert play("end", *steps).sheets[-1]["conflict"]["arena"] != "study"
+
+
 def test_a_sentence_at_any_other_choice_is_kept_and_the_choice_stays_open():
     script = play("night", until("night.spend"), "Her hands are shaking under the shawl.")
     assert script.question.id == "night.spend" and not script.errors

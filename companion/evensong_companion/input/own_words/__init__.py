@@ -61,7 +61,7 @@ class OwnWords:
         self.naming = Naming(phrases, question, self.said)
         self._plain = " ".join(word.text for word in self.said.words)
 
-    def meaning(self) -> Intent:
+    def meaning(self, may_be_misheard: bool = False) -> Intent:
         """A Doubt with no `why` if nothing can be made of it."""
         if (roll := dice.to_roll(self.said)) and not self._has_subject:
             return roll
@@ -72,12 +72,14 @@ class OwnWords:
         if self._is_told_of_character or self._is_foreign:
             return self._answer(1)
         if answering >= chance or (self._is_sentence and answering > WORTH_ASKING):
-            return self._answer(answering)
+            # A word that nothing explains may have been "not".
+            unsafe = may_be_misheard and self.naming.left_over
+            return self._answer(min(answering, SURE) if unsafe else answering)
         if sort == "none":
             return self._doubt()
         if not (meant := self._request(sort)):
             return self._doubt(self._named(), chance)
-        if chance >= (SURER if sort in CHANGING else SURE):
+        if chance >= (SURER if sort in CHANGING or may_be_misheard else SURE):
             return meant
         return self._doubt(meant, chance)
 
@@ -182,7 +184,8 @@ class OwnWords:
             return named
         if self.question.action:
             return named if self._by_name else None
-        return named if self.question.kind == "number" else replace(named, narration=self.text)
+        tells_nothing = self.question.kind == "number" or len(self.said.words) < 4
+        return named if tells_nothing else replace(named, narration=self.text)
 
     def _named_and_told(self) -> Answer | None:
         """An answer and then a sentence, as in "Choleric. She kicks it", or the other way round."""
