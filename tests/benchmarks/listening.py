@@ -107,8 +107,8 @@ def commands(transcriber, speaker):
     for question, text, meant in trials():
         listening = matcher(question)
         heard = phrases(text, speaker)
-        match = listening.heard(transcriber.guesses(heard[0], listening.expected) if heard else [])
-        tally[outcome(match, meant, question)] += 1
+        guesses = transcriber.guesses(heard[0], listening.expected) if heard else []
+        tally[outcome(listening.overheard(guesses), meant, question)] += 1
     return tally
 
 

@@ -22,6 +22,7 @@ from evensong_companion.input.intents import (
     Narration,
 )
 from evensong_companion.input.matcher import Fits, Matcher, shared
+from evensong_companion.input.own_words import CHANGING, REQUESTS
 from evensong_companion.input.own_words.utterance import Utterance
 from evensong_companion.input.sayings import STOP, Requests, phrasebook, plain, words
 from evensong_prompts.book import Book
@@ -104,11 +105,18 @@ class SpokenMatcher(Matcher):
         return meant if sure else Doubt(guess=meant, share=best)
 
     def overheard(self, guesses: Guesses) -> Intent:
-        """With the microphone left open, what would go in the page may be talk in the room."""
+        """With the microphone left open, loose words that would change things may be room talk."""
         heard = self.heard(guesses)
-        told = isinstance(heard, Narration) and not self._is_of_character(heard)
-        asked = isinstance(heard, Command) and heard.name == "ask" and heard.words
-        return Doubt(guess=heard) if (told or asked) and not isinstance(heard, Doubt) else heard
+        if isinstance(heard, Narration):
+            ours = self._is_of_character(heard)
+        elif isinstance(heard, Command) and heard in map(REQUESTS.get, CHANGING):
+            forms = (form for text, _ in guesses for form in self._trimmed(self.plain(text)))
+            ours = any(self._by_sound(form).get(heard, 0) > SURE / 2 for form in forms)
+        elif isinstance(heard, Command):
+            ours = not (heard.name == "ask" and heard.words)
+        else:
+            return heard
+        return heard if ours else Doubt(guess=heard)
 
     def _is_of_character(self, meaning: Meaning) -> bool:
         if not isinstance(meaning, Narration):

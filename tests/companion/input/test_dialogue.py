@@ -154,6 +154,13 @@ def test_what_may_be_talk_in_the_room_is_confirmed_before_it_reaches_the_page(si
     assert table.texts("confirm") == [f"Did you say {talk[:-1]}?"]
 
 
+@pytest.mark.parametrize("talk", ["Good night.", "See you tomorrow.", "I'm off to bed."])
+def test_a_farewell_in_the_room_does_not_end_the_evening_unasked(sit, talk):
+    reader, table = sit(talk, "No.", "I want to stop now.")
+    assert read(reader, ACTION) == Command("quit")
+    assert table.texts("confirm") == ["Did you say quit?"]
+
+
 def test_ruling_an_option_out_aloud_asks_which(sit):
     reader, _ = sit("Not the first one.")
     assert read(reader, ACTION).why.key == "answer.which_then"
