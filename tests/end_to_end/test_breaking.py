@@ -144,6 +144,8 @@ def test_an_editor_that_returns_at_once_keeps_its_file_and_its_words(evensong, h
 
     def send(terminal):
         terminal.answer("/draft")
+        assert terminal.words.rpartition("> /draft")[2].count("Written in a window") == 1
+        terminal.answer()
         terminal.wait_for("Act One")
 
     with opened("play", "night") as terminal:

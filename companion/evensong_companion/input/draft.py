@@ -143,9 +143,12 @@ class Draft:
 
     # Giving them back.
 
-    def usable_at(self, question: Question) -> str:
+    def asked_for(self, question: Question) -> str:
+        """The waiting words, which need not be offered after this."""
         self.collect_edited()
-        return self._unsent(question.private).words
+        unsent = self._unsent(question.private)
+        unsent.to_offer = False
+        return unsent.words
 
     def narrow(self, question: Question, words: str) -> None:
         """The player has gone through the waiting words, and wants only these."""

@@ -30,14 +30,14 @@ def do_edit(call: Call) -> Answer | None:
     if not _wants_words(call):
         call.refuse_if_private()
     console.voice.hush()
-    initial = call.words or draft.usable_at(call.question)
+    initial = call.words or draft.asked_for(call.question)
     return _send(call, edit_text(initial, draft.editing, call.question.private, draft.keep))
 
 
 def do_draft(call: Call) -> Answer | None:
     """The words may have gathered over many questions, so they are shown before they are sent."""
     loop, private = call.loop, call.question.private
-    if not (words := loop.draft.usable_at(call.question)):
+    if not (words := loop.draft.asked_for(call.question)):
         raise Refusal("commands.needs.draft")
     if not _wants_words(call):
         call.refuse_if_private()
