@@ -99,7 +99,7 @@ class Question:
     """It asks what the character does, so such a sentence is expected."""
     guesses: Facts = field(default_factory=dict)
     """By an option's id, how to say that a sentence sounds like it."""
-    narrated: bool = False
+    narrated: str = ""
     """Such a sentence has been given."""
     follow_up: str = ""
     """What was made of the player's sentence. It is said in place of asking again."""

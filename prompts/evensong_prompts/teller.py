@@ -163,7 +163,7 @@ class Teller(ABC):
                     self.memory["pronouns"] = pronouns
                     yield self.line("play.pronouns_set")
                 case Move("narrate", words):
-                    question = replace(question, narrated=True)
+                    question = replace(question, narrated=words)
                     yield self.players_words("play.narration", words)
                 case Move("suggest", guess):
                     question = suggesting(self.book, replace(question, default=usual), guess)

@@ -27,6 +27,7 @@ from tools.cases import BOOK, EXAMPLES, cases
 UNSEEN = Path(__file__).with_name("unseen")
 FIRST_SENTENCE = """
 import time
+import evensong_companion.play.loop  # As it is by the time that any question is put.
 from evensong_companion.input.matcher import Matcher
 from tools.cases import BOOK, asked
 matcher = Matcher(BOOK, *asked("night.humour/1"))
@@ -62,6 +63,8 @@ def answer_outcome(intent, case):
 
 
 def action_outcome(intent, case):
+    if isinstance(intent, Doubt) and isinstance(intent.guess, Narration):
+        return "checked"
     if isinstance(intent, Narration):
         return "right" if is_right(intent.guess, case) else "missed" if intent.guess else "asked"
     if isinstance(intent, Doubt):
@@ -111,18 +114,22 @@ def answers_rows(name, outcomes):
     """Two writers often hit on the same short phrase, so lines like no example stand apart too."""
     texts = (line for path in EXAMPLES.glob("*/*") for line in path.read_text("utf-8").splitlines())
     known = {tuple(words(line.split("\t")[-1])) for line in texts}
-    answers_row(name, Counter(outcome for _, outcome in outcomes))
-    new = (outcome for case, outcome in outcomes if tuple(words(case.text)) not in known)
+    meant = [(case, outcome) for case, outcome in outcomes if case.label != "none"]
+    answers_row(name, Counter(outcome for _, outcome in meant))
+    new = (outcome for case, outcome in meant if tuple(words(case.text)) not in known)
     answers_row(f"{name}, and in no example", Counter(new))
+    strays = Counter(outcome for case, outcome in outcomes if case.label == "none")
+    print(f"\nOf {strays.total()} stray remarks, {strays['wrong']} acted on", end=" ")
+    print(f"and {strays['missed']} met with a guess.\n")
 
 
 def show_typed(actions, answers):
-    print("| Actions | Lines | Guessed right | No guess | Refused | Acted on wrongly |")
-    print("|---|---|---|---|---|---|")
+    print("| Actions | Lines | Guessed right | No guess | Checked first | Refused | Wrong act |")
+    print("|---|---|---|---|---|---|---|")
     for name, game in (("Humour", "night"), ("Arena", "end"), ("Both", "")):
         mine = (each for each in actions if game in each.backdrop.game)
         tally = Counter(action_outcome(typed(each), each) for each in mine)
-        row(name, tally, ("right",), ("asked",), ("refused",), ("wrong",))
+        row(name, tally, ("right",), ("asked",), ("checked",), ("refused",), ("wrong",))
     print()
     answers_head()
     outcomes = [(each, answer_outcome(typed(each), each)) for each in answers]
@@ -152,8 +159,9 @@ def show_spoken(answers):
         mine = answers[turn :: len(HELD_OUT)]
         heard = (listening(each).overheard(guesses(transcriber, speaker, each)) for each in mine)
         found = list(map(answer_outcome, heard, mine))
-        answers_row(speaker, Counter(found))
-        outcomes += zip(mine, found, strict=True)
+        theirs = list(zip(mine, found, strict=True))
+        answers_row(speaker, Counter(outcome for case, outcome in theirs if case.label != "none"))
+        outcomes += theirs
     answers_rows("Spoken", outcomes)
 
 

@@ -77,6 +77,10 @@ class Matcher:
     def saying(self, text: str) -> Intent | None:
         """A set phrase beats the start of a word: "wait" is not short for "waits"."""
         question, said = self.question, " ".join(words(text[:_LONGEST_SAYING]))
+        if self.backdrop.checking and len(text) <= _LONGEST_SAYING:
+            for id, meaning in (("yes", Answer(question.default)), ("no", Doubt())):
+                if said in (id, id[0], *map(plain, self.sayings.ways(f"option.{id}"))):
+                    return meaning
         named = self.plain(text) in self.phrases or len(said) < 2
         if question.kind == "text" or named or len(text) > _LONGEST_SAYING:
             return None

@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn
 from evensong_companion.console import Console
 from evensong_companion.fronts import Backdrop
 from evensong_companion.input.commands import COMMANDS
-from evensong_companion.input.intents import Answer, Command, Doubt, Meaning, Narration
+from evensong_companion.input.intents import Answer, Command, Doubt, Intent, Meaning, Narration
 from evensong_companion.input.matcher import Matcher
 from evensong_companion.input.reader import Reader
 from evensong_companion.input.sayings import phrasebook
@@ -49,19 +49,20 @@ class Loop:
         doubt, self._first_guess = self._first_guess, Doubt()
         while not self._ended:
             self._offer_draft(question)
-            backdrop, asked = self.backdrop(), self._with_guess(question, doubt)
+            asked = self._with_guess(question, doubt)
+            backdrop = self.backdrop()._replace(checking=bool(doubt.guess) and not _id(doubt.guess))
             self.console.pose(asked, backdrop, again=question == self.just_asked)
             self.just_asked = None
             try:
-                intent = self.reader.read(asked, backdrop)
-                if doubt.guess and isinstance(intent, Answer) and not intent.words:
-                    intent = doubt.guess
-                doubt = Doubt()
+                passed, doubt = doubt, Doubt()
+                intent = self._read(asked, backdrop, passed.guess, question)
                 match intent:
                     case Answer():
                         return intent
                     case Narration():
                         self._narrate(intent)
+                    case Doubt(guess=Narration() as told) if not self.console.front.interactive:
+                        self._narrate(told)
                     case Command():
                         if answer := self.run(intent, question):
                             return answer
@@ -71,6 +72,8 @@ class Loop:
                     case Doubt(words, Refusal() as why):
                         self.refuse(why, question)
                         self._hold(words, question)
+                    case _:
+                        self.just_asked = question
             except Refusal as refusal:
                 self.refuse(refusal, question)
         raise EOFError
@@ -144,6 +147,20 @@ class Loop:
         """The commands at hand, each with its line of help."""
         return {name: text for group in self.help.values() for name, text in group.items()}
 
+    def _read(
+        self, asked: Question, backdrop: Backdrop, guess: Meaning | None, question: Question
+    ) -> Intent:
+        """Enter takes the guess. A sentence that is neither taken nor turned down is held."""
+        intent: Intent | None = None
+        try:
+            intent = self.reader.read(asked, backdrop)
+            if guess and isinstance(intent, Answer) and not intent.words:
+                intent = guess
+            return intent
+        finally:
+            if isinstance(guess, Narration) and intent not in (guess, Doubt()):
+                self._hold(guess.words, question)
+
     def _narrate(self, told: Narration) -> NoReturn:
         """The save holds the guess too, so a later matcher never changes the question."""
         assert self.story
@@ -161,6 +178,8 @@ class Loop:
             return suggesting(self.book, question, id, doubt.follow_up)
         if not doubt.guess:
             return question
+        if isinstance(doubt.guess, Narration):
+            return replace(question, follow_up=self.book.say("play.guess_story"))
         request = phrasebook(self.book).said_back(doubt.guess)
         return replace(question, follow_up=self.book.say("play.guess_request", request=request))
 

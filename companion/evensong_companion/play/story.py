@@ -67,6 +67,8 @@ class OpenStory:
             sitting = Sitting(max(session, after + 1), now(), first)
             self.save.record_sitting(replace(sitting, opening=self._opening(len(turns))))
             lines = lines or self.teller.recap()
+            if told := self.question.narrated:
+                lines.append(self.teller.line("play.told_already", words=told))
         return lines + self.write_pages()
 
     def answer(self, *replies: Any, then: Answer | None = None) -> list[Line]:

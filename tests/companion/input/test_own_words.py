@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from evensong_companion.input.hearing import SpokenMatcher
 from evensong_companion.input.intents import Answer, Command, Doubt, Narration
 from evensong_companion.input.matcher import Matcher
+from evensong_companion.input.own_words import table
 from evensong_prompts.book import built_in_lines
 from evensong_prompts.lines import Question
 from tools.cases import BOOK, EXAMPLES, asked
@@ -34,6 +35,10 @@ EITHER = pytest.mark.parametrize("meant", [typed, spoken])
     [
         (SPEND, "um, two I guess", 2),
         (SPEND, "all of them", 3),
+        (SPEND, "thre dice", 3),
+        (SPEND, "Two Choleric dice, please.", 2),
+        (REROLL, "I'd rather not", "no"),
+        ("roll/1", "three, one, five, six, no, four, and two", [3, 1, 5, 4, 2]),
         (SPEND, "two, no wait, one", 1),
         (SPEND, "I won't spend any", 0),
         (HUMOUR, "I'll go with number three", "choleric"),
@@ -51,10 +56,59 @@ EITHER = pytest.mark.parametrize("meant", [typed, spoken])
         ("door/1", "go on with Winifred please", "2026-12-26-night-1aa8bf"),
         ("review.journal/1", "the lessons please", "lessons"),
         ("roll/1", "I got two sixes, a two, a three and a five", [6, 6, 2, 3, 5]),
+        ("roll/1", "a pair of fives, then three, two, one", [5, 5, 3, 2, 1]),
     ],
 )
 def test_a_loose_answer_is_taken(meant, at, text, value):
     assert meant(at, text).value == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cunning first, then heart, will, intellect and body last",
+        "body last, then heart, will, intellect, and cunning first",
+        "first is cunning, second heart, then will, intellect, body",
+        "the fifth, the second, the fourth, the first, the third",
+    ],
+)
+def test_a_place_beside_a_name_is_its_rank(text):
+    assert typed("end.stats/1", text).value == ["cunning", "heart", "will", "intellect", "body"]
+
+
+@pytest.mark.parametrize(
+    ("at", "text", "value"),
+    [
+        (SPEND, "all but one", 2),
+        (SPEND, "keep two back", 1),
+        (HUMOUR, "the one I have most dice in", "melancholic"),
+        (SPEND, "use two and save one", 2),
+        (SPEND, "hold one, spend two", 2),
+        ("door/1", "back to Bertram please", "2026-12-26-end-526200"),
+        ("end.opposition/2", "not the coven", "4H"),
+        ("end.between/1", "no time to rest", "travel"),
+        ("end.setting/2", "the bell place", "10C"),
+    ],
+)
+def test_what_is_likely_meant_is_put_as_a_guess(at, text, value):
+    assert typed(at, text).guess.value == value
+
+
+@EITHER
+@pytest.mark.parametrize(
+    ("at", "text"),
+    [
+        (SPEND, "hold them all back"),
+        (SPEND, "two or three"),
+        ("end.beat/1", "press the red button, Dad, the one on the remote"),
+        ("roll/1", "promise is 4, desire is 6, the others are 1 2 and 4"),
+        (REROLL, "no reason not to"),
+        (REROLL, "wouldn't say no"),
+        ("end.wizard/1", "The midwife, please, my aunt was one"),
+    ],
+)
+def test_words_that_may_mean_something_else_are_not_acted_on(meant, at, text):
+    assert isinstance(meant(at, text), Doubt)
 
 
 @EITHER
@@ -144,6 +198,20 @@ def test_murder_is_never_guessed_without_plain_words(text):
     assert isinstance(told, Narration) and getattr(told.guess, "value", "") != "murder"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "she reminds me so much of my aunt Jean",
+        "I keep going back and forth between the badger and the goose",
+        "I'll take the default, my brain's gone",
+        "speak up a bit, the rain's hammering on the roof",
+        "I'd like to know who this fool works for.",
+    ],
+)
+def test_talk_about_the_game_is_not_taken_for_story(text):
+    assert not isinstance(typed(HUMOUR, text), Narration)
+
+
 def test_even_plain_words_for_murder_are_only_a_guess():
     assert typed(ARENA, "kill him") == Narration("kill him", Answer("murder", "Murder"))
 
@@ -179,6 +247,12 @@ def test_every_saying_for_one_question_is_for_an_option_that_it_has():
     keys = (key for key in built_in_lines("sayings") if key.startswith("sayings.option."))
     named = {key.removeprefix("sayings.option.") for key in keys}
     assert {each for each in named - real if not each.startswith("listening.")} == set()
+
+
+def test_the_table_finds_every_row_from_first_to_last_and_no_other():
+    features = [line.split("\t")[0] for line in table.PATH.read_text("utf-8").splitlines()[1:]]
+    assert all(table.row(each) is not None for each in (*features[::50], features[-1]))
+    assert [table.row(each) for each in ("", " ", "lanternq", "\U0010ffff")] == [None] * 4
 
 
 WORDS = """not no one two five the of and or but first last she I all half d roll a second same

@@ -3,6 +3,7 @@
 import pytest
 
 from evensong_companion.home import find_home
+from evensong_companion.input.intents import Answer, Doubt, Narration
 from evensong_companion.input.matcher import Matcher
 from tests.scripted import at_the_menu, page, play, play_at_a_terminal, resume, until
 
@@ -76,6 +77,7 @@ def test_a_story_resumes_with_its_guess_and_never_asks_the_matcher_again(monkeyp
     play("night", AT_A_SCENE, LULLABY)
     monkeypatch.delattr(Matcher, "own_words")
     script = resume("")
+    assert LULLABY in script.texts("play.told_already")[0]
     assert script.questions[0].default == "phlegmatic" and script.question.id == "night.spend"
 
 
@@ -114,6 +116,38 @@ def test_a_question_goes_to_the_oracle_and_the_same_question_comes_again():
 def test_a_guess_that_is_passed_over_is_forgotten():
     script = play_at_a_terminal("night", AT_A_SCENE, "sanguine", "", "not one", "/sheet")
     assert script.question.id == "night.spend" and not script.question.follow_up
+
+
+class TestDoubtfulSentence:
+    """Which lines are doubtful depends on the table, so here the doubt is given."""
+
+    @pytest.fixture(autouse=True)
+    def doubt(self, monkeypatch):
+        told = Narration(LULLABY, Answer("phlegmatic", "Phlegmatic"))
+        monkeypatch.setattr(Matcher, "own_words", lambda *_: Doubt(guess=told))
+
+    @pytest.mark.parametrize("reply", ["", "yes"])
+    def test_it_is_kept_once_the_player_agrees(self, reply):
+        script = play_at_a_terminal("night", AT_A_SCENE, LULLABY, reply)
+        assert script.questions[-2].follow_up.startswith("Is that for the story?")
+        assert script.question.default == "phlegmatic" and LULLABY in page()
+
+    def test_no_drops_it_and_leaves_the_question_as_it_was(self):
+        script = play_at_a_terminal("night", AT_A_SCENE, LULLABY, "no", "/draft")
+        assert script.questions[-2] == script.questions[-4] and LULLABY not in page()
+        assert script.errors == ["No words are waiting to be sent."]
+
+    def test_passed_over_it_waits_in_the_draft(self):
+        script = play_at_a_terminal("night", AT_A_SCENE, LULLABY, "2", "/draft")
+        assert LULLABY in script.texts("play.draft_preview")[0] and LULLABY not in page()
+
+    def test_yes_is_about_the_sentence_even_where_it_is_an_option(self):
+        script = play_at_a_terminal("night", until("night.reroll"), LULLABY, "yes")
+        assert script.question.id == "night.reroll" and LULLABY in page()
+
+    def test_a_program_is_not_asked(self):
+        script = play("night", AT_A_SCENE, LULLABY)
+        assert script.question.default == "phlegmatic" and LULLABY in page()
 
 
 def test_a_menu_takes_loose_words():

@@ -40,15 +40,17 @@ REQUESTS = {
 SORTS = ("answer", "story", "enter", "none", "/ask", "/rule", *REQUESTS)
 """The sorts of line, which are columns of the table. Its other columns are ids of options."""
 
-WORTH_ASKING, SURE, SURER, NEVER = 0.3, 0.7, 0.88, 2
+WORTH_ASKING, LIKELY, SURE, SURER = 0.3, 0.7, 0.88, 0.95
 CHANGING = ("enter", "/undo", "/quit", "/another", "/mute")
 """These change something, so they need to be SURER."""
 
 _PART = re.compile(r"(?<=[.,:;!])\s+|\s+[—–-]\s+")
+_QUOTE = re.compile('["“”]')
 _POINTS = re.compile(r" (one|thing)$|^the \w+ one\b|^th(e|at) \w+( \w+)?$")
 _ASKS_WHETHER = re.compile(
     r"(can|could|would|will|shall|should|is|are|am|does|do|did|has) (i|we|you|s?he|there|it|the)\b"
 )
+_ONESELF = frozenset(("i", "im", "ive", "me", "my"))
 _ASKS = re.compile(r"(what|who|whose|where|why|which|how)s? (?!about\b|not\b)")
 
 
@@ -65,21 +67,23 @@ class OwnWords:
         """A Doubt with no `why` if nothing can be made of it."""
         if (roll := dice.to_roll(self.said)) and not self._has_subject:
             return roll
+        if (rest := dice.all_but(self.said, self.question)) and not self._asks:
+            return Doubt(guess=rest, share=LIKELY)
         if found := self._plainly_named() or self._named_and_told():
             return found
         sort, chance = next(iter(self.sorts.items()))
         answering = self.sorts["answer"] + self.sorts["story"]
         if self._is_told_of_character or self._is_foreign:
-            return self._answer(1)
+            return self._answer(answering if sort == "none" and not self._is_foreign else 1)
         if answering >= chance or (self._is_sentence and answering > WORTH_ASKING):
             # A word that nothing explains may have been "not".
             unsafe = may_be_misheard and self.naming.left_over
-            return self._answer(min(answering, SURE) if unsafe else answering)
+            return self._answer(min(answering, LIKELY) if unsafe else answering)
         if sort == "none":
             return self._doubt()
         if not (meant := self._request(sort)):
             return self._doubt(self._named(), chance)
-        if chance >= (SURER if sort in CHANGING or may_be_misheard else SURE):
+        if chance >= (SURER if sort in (*CHANGING, "/ask") or may_be_misheard else SURE):
             return meant
         return self._doubt(meant, chance)
 
@@ -137,6 +141,7 @@ class OwnWords:
         line = self.said.words
         opens = len(line) > 1 and self.said.is_subject(line[0])
         talk = self._is_table_talk or self.said.unquoted.text.rstrip().endswith(("?", "…", "..."))
+        talk |= any(word.text in _ONESELF for word in self.said.unquoted.words)
         return self.question.narrates and opens and not talk and bool(self.naming.left_over)
 
     @cached_property
@@ -156,10 +161,16 @@ class OwnWords:
             return self._is_foreign
         story = self.sorts["story"]
         if self._is_table_talk:
-            return story > SURE and len(self.said.words) > 2
-        bare = self.question.action and len(self.said.words) > 1 and not self._by_name
-        likely = story > (SURE if self.naming.best else 0.45) and len(self.said.words) > 3
+            return story > LIKELY and len(self.said.words) > 2
+        more = self._is_done_to or self.naming.left_over
+        unnamed = not self._by_name or story > WORTH_ASKING
+        bare = self.question.action and len(self.said.words) > 1 and more and unnamed
+        likely = story > (LIKELY if self.naming.best else 0.45) and len(self.said.words) > 3
         return self._has_subject or bool(bare) or likely
+
+    @property
+    def _is_done_to(self) -> bool:
+        return self.question.action and self._plain.endswith((" him", " her", " them"))
 
     @cached_property
     def _by_name(self) -> bool:
@@ -177,10 +188,10 @@ class OwnWords:
             return dice.faces(self.said, self.question)
         if self.naming.left_over or _ASKS.match(self._plain) or not (named := self._named()):
             return None
-        if max(self.naming.support.values(), default=0) < LABEL:
+        if max(self.naming.support.values(), default=0) < LABEL or self.naming.dithers:
             return None
-        done_to = self.question.action and self._plain.endswith((" him", " her", " them"))
-        if self._is_table_talk or not (self.question.narrates and (self._has_subject or done_to)):
+        tells = self.question.narrates and (self._has_subject or self._is_done_to)
+        if self._is_table_talk or not tells:
             return named
         if self.question.action:
             return named if self._by_name else None
@@ -200,7 +211,8 @@ class OwnWords:
         return None
 
     def _cuts(self) -> Iterator[tuple[str, str]]:
-        if gaps := list(_PART.finditer(self.text)):
+        found = _PART.finditer(self.text)
+        if gaps := [gap for gap in found if not len(_QUOTE.findall(self.text, 0, gap.end())) % 2]:
             yield self.text[: gaps[0].start()], self.text[gaps[0].end() :]
             yield self.text[gaps[-1].end() :], self.text[: gaps[-1].start()]
 
@@ -222,22 +234,41 @@ class OwnWords:
         named = self._named()
         guess = None if self._is_foreign else guessed(self.naming, as_story=self._is_sentence)
         if self._is_sentence or self._is_told_of_character:
-            return Narration(self.text, guess)
+            told, surely = (
+                Narration(self.text, guess),
+                self._is_told_of_character or self._is_foreign,
+            )
+            if chance >= SURE and (surely or self.question.action or self.sorts["story"] >= SURE):
+                return told
+            # It may be talk about the game, which must not reach the page unasked.
+            tells = surely or (self.question.action and self._has_subject)
+            if tells or not guess or self.sorts["story"] > self.sorts["answer"]:
+                return Doubt(guess=told, share=chance)
         if self.question.action and named and not self.naming.left_over:
             guess = named  # The scene's own words for an approach outweigh how they sound.
         agreed = named and (guess is None or named.value == guess.value)
-        if named and agreed and chance >= self._needed_to_act:
+        if (
+            named
+            and agreed
+            and chance >= (SURER if self.naming.left_over else LIKELY)
+            and self._safe
+        ):
             return named
         return self._doubt(guess or named, chance)
 
     @cached_property
-    def _needed_to_act(self) -> float:
-        """The more of the line is unexplained, the less is taken from one word of it."""
+    def _safe(self) -> bool:
+        """Words that nothing explains may mean anything, so few can be passed over."""
         naming = self.naming
-        if not naming.left_over:
-            return SURE
-        slight = max(naming.support.values(), default=0) < LABEL
-        return NEVER if slight or self._asks or naming.has_second_thoughts else SURER
+        if naming.dithers or not naming.left_over:
+            return not naming.dithers
+        slight = max(naming.support.values(), default=0) < LABEL or naming.rests_on_one
+        turns = naming.has_second_thoughts or naming.may_be_reversed
+        if slight or turns or self._asks or naming.has_rival:
+            return False
+        parts = (self._other(part) for part, _ in self._cuts())
+        alone = any(part._plainly_named() and part._by_name for part in parts)
+        return len(naming.left_over) == 1 or (alone and not naming.ruled_out)
 
     # Requests and doubts.
 
@@ -258,6 +289,8 @@ class OwnWords:
         held = self.text if story and len(self.said.words) > 5 else ""
         if guess and chance > WORTH_ASKING:
             return Doubt(held, guess=guess, share=chance)
+        if naming.ruled_out and len(naming.still_open) == 1:
+            return Doubt(held, guess=naming.still_open[0])
         if naming.ruled_out and naming.still_open:
             return Doubt(held, BadAnswer("answer.which_then", example=naming.still_open[0].words))
         return Doubt(held)

@@ -1,5 +1,7 @@
 """Which option a line sounds like, when it may name none."""
 
+import re
+
 from evensong_companion.input.intents import Answer
 from evensong_companion.input.own_words import features, table
 from evensong_companion.input.own_words.naming import Naming
@@ -10,6 +12,7 @@ GOOD_GUESS = 1.6
 """How many times likelier than chance an option must be, to be put as a guess."""
 LIKELY_ENOUGH = 0.62
 """Between two options, this is enough."""
+_MOST = re.compile(r"\b(most dice|strongest|highest|biggest)\b")
 
 
 def is_in_table(question: Question) -> bool:
@@ -23,11 +26,14 @@ def guessed(naming: Naming, *, as_story: bool) -> Answer | None:
     question, phrases = naming.question, naming.phrases
     if question.kind == "dice" or (question.kind == "picks" and question.max > 1):
         return None
+    notes = [re.match(r"(\d+) di", option.note) for option in question.options]
+    if not as_story and notes and all(notes) and _MOST.search(naming.said.text.lower()):
+        counts = [int(each[1]) for each in notes if each]
+        return naming.answers[counts.index(max(counts))]
     if not is_in_table(question):
         if len(naming.still_open) == 1 and naming.ruled_out:
             return naming.still_open[0]
-        first, second, *_ = *naming.support.values(), 0, 0
-        return next(iter(naming.support)) if first > second else None
+        return naming.likeliest
 
     weights = features.of_action(naming.said, phrases.idle)
     sounds = table.scores(weights, (each.value for each in naming.answers))

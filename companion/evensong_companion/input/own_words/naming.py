@@ -1,16 +1,18 @@
 """Which options or numbers a line names, and which it rules out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from jellyfish import damerau_levenshtein_distance, metaphone
+from jellyfish import damerau_levenshtein_distance as distance
+from jellyfish import metaphone
 
 from evensong_companion.input.intents import Answer
 from evensong_companion.input.own_words import table
 from evensong_companion.input.own_words.utterance import Utterance, Word, stems_of
-from evensong_companion.input.sayings import NUMBER_WORDS, Phrasebook
+from evensong_companion.input.sayings import NUMBER_WORDS, Phrasebook, words
 from evensong_prompts.lines import Question
 
 PLACE, NAME, LABEL, DETAIL, RELATED = 4.0, 3.0, 2.0, 1.0, 0.4
@@ -35,11 +37,12 @@ class Naming:
 
     @cached_property
     def left_over(self) -> list[Word]:
-        """The words that neither name anything nor are idle."""
+        """The words that neither name anything nor are idle, as "Sanguine" is after a number."""
+        echoes = words(self.question.text) if self.question.kind == "number" else ()
         return [
             word
             for at, word in enumerate(self.said.words)
-            if at not in self._used and not self._is_idle(word)
+            if at not in self._used and not self._is_idle(word) and word.text not in echoes
         ]
 
     @cached_property
@@ -70,12 +73,57 @@ class Naming:
         first, second, *_ = *self.support.values(), 0, 0
         return next(iter(self.support)) if first >= DETAIL and first >= 1.4 * second else None
 
+    @cached_property
+    def likeliest(self) -> Answer | None:
+        """The most named. Of equals, the number said first or the option named last."""
+        most, line = max(self.support.values(), default=0), self.said.words
+        tied = [each for each in self._standing if self.support.get(each.answer) == most]
+        if len({each.answer for each in tied}) > 1:
+            kept_back = self.phrases.ways("reversing")
+            places = [m.word.at for m in tied if line[max(m.word.at - 1, 0)].text not in kept_back]
+            at = (max if self.question.options else min)(places or [m.word.at for m in tied])
+            tied = [each for each in tied if each.word.at == at]
+        return tied[0].answer if len({each.answer for each in tied}) == 1 else None
+
+    @property
+    def has_rival(self) -> bool:
+        several = self.question.kind == "picks" and self.question.max > 1
+        return not several and sum(each >= RELATED for each in self.support.values()) > 1
+
+    @property
+    def dithers(self) -> bool:
+        """It names one answer outright and then another, with nothing to say which stands."""
+        several = self.question.kind == "picks" and self.question.max > 1
+        outright = {each.answer for each in self._standing if each.weight >= NAME}
+        return not several and not self.question.chains and len(outright - self.ruled_out) > 1
+
+    @property
+    def rests_on_one(self) -> bool:
+        """Only the word "one" names it, which may be no number, as in "my aunt was one"."""
+        mine = {each.word.text for each in self._standing if each.answer == self.best}
+        return bool(self.question.options) and mine == {"one"}
+
     @property
     def has_second_thoughts(self) -> bool:
         """After all that it names, it turns and says something else."""
         last = max((each.word.at for each in self._standing), default=0)
         turns = [w.at for w in self.said.words[last + 1 :] if w.text in ("no", "but", "actually")]
         return bool(turns) and any(word.at > turns[0] for word in self.left_over)
+
+    @property
+    def may_be_reversed(self) -> bool:
+        """As in "hold them all back", "no reason not to" and "wouldn't say no"."""
+        line, left = self.said.words, {word.at for word in self.left_over}
+        if any(line[at].text in self.phrases.ways("reversing") for at in left):
+            return True
+        if len(line) > 1 and line[-1].text == "no" and line[-2].denied:
+            return True
+        return any(
+            (word.text, word.attempt) == ("no", after.attempt)
+            and word.clause == after.clause
+            and after.at in left
+            for word, after in pairwise(line)
+        )
 
     def is_called(self, answer: Answer) -> bool:
         """Whether the line has its label, or another whole name for it."""
@@ -91,9 +139,22 @@ class Naming:
 
     def in_order(self) -> list[Answer]:
         """Each answer that is plainly named, for a question that takes several."""
-        plain = (each for each in self._standing if each.weight >= LABEL or each.is_number)
-        ordered = sorted(plain, key=lambda each: each.word.at)
-        return list(dict.fromkeys(each.answer for each in ordered))
+        plain = [each for each in self._standing if each.weight >= LABEL or each.is_number]
+        places, ranks = self.phrases.places(len(self.answers)), {}
+        # In "Body last, Cunning first", the places are those that the names are to take.
+        if named := [each for each in plain if each.word.text not in places]:
+            clauses = Counter(each.word.clause for each in named)
+            ranks = {
+                word.clause: places[word.text]
+                for word in self.said.words
+                if word.text in places and clauses[word.clause] == 1
+            }
+        spoken = sorted(named or plain, key=lambda each: each.word.at)
+        ordered = [each.answer for each in spoken if each.word.clause not in ranks]
+        for each in sorted(spoken, key=lambda each: ranks.get(each.word.clause, 0)):
+            if each.word.clause in ranks:
+                ordered.insert(ranks[each.word.clause] - 1, each.answer)
+        return list(dict.fromkeys(ordered))
 
     @cached_property
     def _standing(self) -> list[Mention]:
@@ -109,7 +170,7 @@ class Naming:
             line[-1].text == "not"
             and line[-1].clause == word.clause
             and word.at < len(line) - 1
-            and word.text != "why"
+            and word.text not in ("why", "rather")
         ):
             return True  # "Absolutely not."
         if word.denied or mention.weight < PLACE:
@@ -176,7 +237,8 @@ class Naming:
             each for each, spelt in self._spellings.items() if _is_slip(word.text, spelt, known)
         ]
         if near:
-            return {k: v for each in near for k, v in self._vocabulary[each].items()}, 1
+            slip = min(near, key=lambda each: distance(word.text, self._spellings[each]))
+            return self._vocabulary[slip], 1
         near = [each for each in table.related(word.stem) if each in self._vocabulary]
         near += [each for each in self._vocabulary if _is_akin(each, word.stem)]
         return {k: v for each in near for k, v in self._vocabulary[each].items()}, RELATED
@@ -185,14 +247,18 @@ class Naming:
         question, line = self.question, self.said.words
         places = self.phrases.places(len(question.options)) if question.options else {}
         for at, word in enumerate(line):
-            number = places.get(word.text, NUMBER_WORDS.get(word.text))
+            number = places.get(word.text, _number(word))
             before = line[at - 1] if at else word._replace(text="", clause=-1)
             after = next((w for w in line[at + 1 : at + 2] if w.clause == word.clause), None)
             pointing = before.clause == word.clause and (
                 before.text in places
                 or (at - 1 in self._used and before.text not in NUMBER_WORDS)
                 or (question.options and before.text in _POINTING)
-                or (question.options and not self._is_idle(before))
+                or (
+                    question.options
+                    and not self._is_idle(before)
+                    and before.text not in NUMBER_WORDS
+                )
             )
             if number is None or at in self._used:
                 continue
@@ -237,11 +303,13 @@ class Naming:
         self._spellings: dict[str, str] = {}
         subject = ""
         for option, answer in zip(self.question.options, self.answers, strict=False):
-            first, comma, rest = option.label.partition(",")
-            subject = subject if first.lower() in self.phrases.ways("ditto") else first
+            first, _, rest = option.label.partition(",")
+            ditto = first.lower() in self.phrases.ways("ditto")
+            subject = subject if ditto else first
             for text, weight in (
                 (f"{option.note}, {option.detail}", DETAIL),
-                (subject + comma + rest, LABEL),
+                (subject, LABEL * (0.9 if ditto else 1)),
+                (rest, LABEL),
             ):
                 for word in Utterance(text).words:
                     if word.text not in self.phrases.idle:
@@ -257,21 +325,32 @@ def answers_to(question: Question) -> list[Answer]:
     return [Answer([each.id] if picks else each.id, each.label) for each in question.options]
 
 
+def _number(word: Word) -> int | None:
+    """With a slip of one letter, if that makes no other word."""
+    if word.text in NUMBER_WORDS or len(word.text) < 4 or table.is_word(word.stem):
+        return NUMBER_WORDS.get(word.text)
+    near = (each for each in NUMBER_WORDS if distance(word.text, each) == 1)
+    return NUMBER_WORDS.get(next(near, ""))
+
+
 def _is_slip(typed: str, meant: str, is_word: bool) -> bool:
     """A word of the dictionary has to sound the same too, as "rumor" and "rumour" do."""
     if len(typed) < 4 + is_word or abs(len(typed) - len(meant)) > 4:
         return False
-    edits = damerau_levenshtein_distance(typed, meant)
+    edits = distance(typed, meant)
     if is_word:
         return edits == 1 and len(typed) != len(meant) and metaphone(typed) == metaphone(meant)
-    alike = edits < 5 and len(typed) > 5 and metaphone(typed)[:3] == metaphone(meant)[:3]
+    sounds = metaphone(typed), metaphone(meant)
+    alike = sounds[0][:3] == sounds[1][:3] and edits < min(5, len(meant) - 2)
+    alike |= len(sounds[1]) > 4 and distance(*sounds) < 2
+    alike &= len(typed) > 5
     return edits <= (1 if len(typed) < 7 else 2) or meant.startswith(typed) or alike
 
 
 def _is_akin(one: str, other: str) -> bool:
     """As "bridge" is to "footbridge", or "Ester" to "Esther"."""
     short, long = sorted((one, other), key=len)
-    if len(short) > 4 and damerau_levenshtein_distance(short, long) == 1:
+    if len(short) > 4 and distance(short, long) == 1:
         return True
     inside = long.startswith(short) or (len(short) > 3 and long.endswith(short))
     return len(short) > 2 and len(long) > len(short) + 2 and inside

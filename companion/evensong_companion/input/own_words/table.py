@@ -43,12 +43,16 @@ def related(stem: str) -> list[str]:
 
 @lru_cache(maxsize=256)
 def row(feature: str) -> Row | None:
-    """Found by bisection, since parsing every line would be a wait at the first sentence."""
-    names, lines = loaded()
-    at = bisect_left(lines, f"{feature}\t")
-    if at == len(lines) or not lines[at].startswith(f"{feature}\t"):
+    """Found by bisection, since even splitting the lines would be a wait at the first sentence."""
+    (names, data), wanted = loaded(), f"{feature}\t".encode(errors="replace")
+
+    def line_at(at: int) -> bytes:
+        return data[data.rfind(b"\n", 0, at) + 1 : data.find(b"\n", at)]
+
+    line = line_at(bisect_left(range(len(data) - 1), wanted, data.find(b"\n") + 1, key=line_at))
+    if not line.startswith(wanted):
         return None
-    _, cells, *related = lines[at].split("\t")
+    _, cells, *related = line.decode().split("\t")
     weights = {names[ascii_letters.index(c)]: int(w) / 10 for c, w in _CELL.findall(cells)}
     return Row(weights, related[0].split() if related else None)
 
@@ -69,6 +73,6 @@ def chances(scored: Mapping[T, float]) -> dict[T, float]:
 
 
 @cache
-def loaded() -> tuple[list[str], list[str]]:
-    head, *lines = PATH.read_text(encoding="utf-8").splitlines()
-    return head.split(), lines
+def loaded() -> tuple[list[str], bytes]:
+    data = PATH.read_bytes()
+    return data[: data.find(b"\n")].decode().split(), data

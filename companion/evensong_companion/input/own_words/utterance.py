@@ -18,7 +18,7 @@ _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 _BREAK = re.compile(r"[,.;:!?…—–\n]+|\s-+\s")
 _EXCEPT = re.compile(r"\b(any\w*( one)?|all|everything) but\b|\b(instead of|(rather|other) than)\b")
 _NO_TO_IT = re.compile(
-    r"\bno more |^no (?=(?!wait|sorry|thanks|actually)[a-z]+(s\W*$|( for \w+)?, ))"
+    r"\bno (more|time|need) |^no (?=(?!wait|sorry|thanks|actually)[a-z]+(s\W*$|( for \w+)?, ))"
 )
 """As in "no wounds" and "no rest, go on"."""
 _IDIOM = re.compile(r"\bwhy not$|\bon second thoughts?\b|\bfrom the top\b")
