@@ -15,7 +15,13 @@ DARK, LIGHT = ("#1c1b22", "#e4e0d8"), ("#fdfcf8", "#26242b")
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 21, 24
 DESCRIPTION = (
     "Evensong in a terminal: a card of Shakespeare, the scene that grows from it, "
-    "four ways through, and a passage being typed above the status line."
+    "and a player who asks a question, tells what the heroine does and agrees to a guess."
+)
+SAID = (
+    "is there another way out?",
+    "She sings it the lullaby she sings for Susan, and tries not to cry.",
+    "sounds right",
+    "um, two I guess",
 )
 
 
@@ -63,19 +69,17 @@ def _box(left, top, width, colour):
 
 
 def main():
-    passage = "She shuts her eyes and tells it about Susan, and the eleven useless remedies."
     arguments = ("play", "night", "--seed", "3", "--no-voice", "--brief")
     with (
         tempfile.TemporaryDirectory() as home,
-        Terminal.evensong(Evensong(Path(home)), *arguments, columns=90, rows=60) as terminal,
+        Terminal.evensong(Evensong(Path(home)), *arguments, columns=90, rows=90) as terminal,
     ):
         while "Scene 1" not in terminal.words:
             terminal.answer()
-        terminal.answer("sanguine")
-        terminal.press(passage)
-        terminal.wait_for(passage)
+        for line in SAID:
+            terminal.answer(line)
         terminal.wait_until(
-            lambda: "Alt-Enter" in terminal.words and not terminal.screen.cursor.hidden
+            lambda: "Phlegmatic 1" in terminal.words and not terminal.screen.cursor.hidden
         )
         heading = next(y for y, row in enumerate(terminal.rows) if row.startswith("Scene 1"))
         picture = drawn(terminal.screen, first_row=heading)
