@@ -100,7 +100,7 @@ class Question:
     guesses: Facts = field(default_factory=dict)
     """By an option's id, how to say that a sentence sounds like it."""
     narrated: str = ""
-    """Such a sentence has been given."""
+    """The last such sentence, if one has been given."""
     follow_up: str = ""
     """What was made of the player's sentence. It is said in place of asking again."""
 
