@@ -88,6 +88,12 @@ class Phrasebook:
         agreeing = [] if question.kind == "text" else self.ways("option.yes")
         return dict([(Answer(question.default), [*self.ways("enter"), *agreeing]), *ways.items()])
 
+    def is_steering(self, text: str) -> bool:
+        """Whether these words, at a choice, would ask to go back, to hear again or to stop."""
+        names = ("undo", "repeat", "options", "help", "pause", "quit")
+        ways = (said for name in names for said in (name, *self.ways(f"command.{name}")))
+        return " ".join(words(text)) in map(plain, ways)
+
     def said_back(self, meaning: Meaning) -> str:
         """A meaning in the words in which a player would ask for it."""
         if isinstance(meaning, Answer):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from evensong_companion.input.sayings import phrasebook
 from evensong_companion.play.loop import BackToStory, Loop
 from evensong_companion.play.signals import leaving_on_signals, undisturbed
 from evensong_companion.play.story import OpenStory
@@ -37,6 +38,9 @@ def _take_turn(loop: Loop, story: OpenStory, question: Question) -> None:
     except Refusal as refusal:
         loop.refuse(refusal, question)
     else:
+        watched = written and story.question and loop.console.front.interactive
+        if watched and phrasebook(loop.book).is_steering(written):
+            loop.console.say("play.taken_as_prose", "notice")
         loop.tell(lines)
         loop.draft.answered(question, written)
         if question.action and written and story.question and story.question.action:

@@ -150,6 +150,15 @@ class TestDoubtfulSentence:
         assert script.question.default == "phlegmatic" and LULLABY in page()
 
 
+@pytest.mark.parametrize(
+    ("typed", "notices"), [("Go back!", 1), ("stop", 1), ("Go back, said the cat.", 0)]
+)
+def test_a_request_typed_as_prose_is_prose_and_the_player_is_told(typed, notices):
+    script = play_at_a_terminal("night", AT_A_SCENE, "1", typed)
+    assert f"> {typed}" in page() and script.question.id == "night.spend"
+    assert len(script.texts("play.taken_as_prose")) == notices
+
+
 def test_a_menu_takes_loose_words():
     script = at_the_menu("um, the wizard one please")
     assert script.question.id.startswith("end.")
