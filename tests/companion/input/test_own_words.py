@@ -212,6 +212,20 @@ def test_talk_about_the_game_is_not_taken_for_story(text):
     assert not isinstance(typed(HUMOUR, text), Narration)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I could see her doing any of those, that's the trouble",
+        "I wish somebody would wake me up that nicely",
+        "this is what comes of wandering into other people's gardens",
+    ],
+)
+def test_a_sentence_that_sounds_like_talk_is_asked_about_and_not_refused(text):
+    meant = typed(HUMOUR, text)
+    assert isinstance(meant, Doubt) and meant.guess.words == text
+    assert isinstance(meant.guess, Narration)
+
+
 def test_even_plain_words_for_murder_are_only_a_guess():
     assert typed(ARENA, "kill him") == Narration("kill him", Answer("murder", "Murder"))
 

@@ -79,6 +79,8 @@ class OwnWords:
             # A word that nothing explains may have been "not".
             unsafe = may_be_misheard and self.naming.left_over
             return self._answer(min(answering, LIKELY) if unsafe else answering)
+        if self._may_be_action and (sort == "none" or chance < LIKELY):
+            return self._answer(answering)
         if sort == "none":
             return self._doubt()
         if not (meant := self._request(sort)):
@@ -168,6 +170,14 @@ class OwnWords:
         likely = story > (LIKELY if self.naming.best else 0.45) and len(self.said.words) > 3
         return self._has_subject or bool(bare) or likely
 
+    @cached_property
+    def _may_be_action(self) -> bool:
+        """However much it sounds like talk, it is asked about and not refused."""
+        length = len(self.said.words)
+        told = length > 9 or (length > 4 and self._has_subject)
+        chooses = self._is_table_talk and self.sorts["answer"] > LIKELY
+        return self.question.action and told and len(self.naming.left_over) > 1 and not chooses
+
     @property
     def _is_done_to(self) -> bool:
         return self.question.action and self._plain.endswith((" him", " her", " them"))
@@ -241,7 +251,7 @@ class OwnWords:
             if chance >= SURE and (surely or self.question.action or self.sorts["story"] >= SURE):
                 return told
             # It may be talk about the game, which must not reach the page unasked.
-            tells = surely or (self.question.action and self._has_subject)
+            tells = surely or self._may_be_action or (self.question.action and self._has_subject)
             if tells or not guess or self.sorts["story"] > self.sorts["answer"]:
                 return Doubt(guess=told, share=chance)
         if self.question.action and named and not self.naming.left_over:
@@ -254,6 +264,8 @@ class OwnWords:
             and self._safe
         ):
             return named
+        if self._may_be_action and not (named and chance >= LIKELY):
+            return Doubt(guess=Narration(self.text, guess), share=chance)
         return self._doubt(guess or named, chance)
 
     @cached_property
