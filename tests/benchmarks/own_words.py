@@ -63,15 +63,16 @@ def answer_outcome(intent, case):
 
 
 def action_outcome(intent, case):
+    """`misread` is taken for a bare choice or a request, so the sentence misses the page."""
     if isinstance(intent, Doubt) and isinstance(intent.guess, Narration):
         return "checked"
     if isinstance(intent, Narration):
         return "right" if is_right(intent.guess, case) else "missed" if intent.guess else "asked"
     if isinstance(intent, Doubt):
-        return "refused"
+        return "misread" if intent.guess else "refused"
     if not is_right(intent, case):
         return "wrong"
-    return "right" if intent.narration else "refused"
+    return "right" if intent.narration else "misread"
 
 
 def typed(case):
@@ -124,12 +125,12 @@ def answers_rows(name, outcomes):
 
 
 def show_typed(actions, answers):
-    print("| Actions | Lines | Guessed right | No guess | Checked first | Refused | Wrong act |")
+    print("| Actions | Lines | Guessed right | Checked first | Misread | Refused | Wrong act |")
     print("|---|---|---|---|---|---|---|")
     for name, game in (("Humour", "night"), ("Arena", "end"), ("Both", "")):
         mine = (each for each in actions if game in each.backdrop.game)
         tally = Counter(action_outcome(typed(each), each) for each in mine)
-        row(name, tally, ("right",), ("asked",), ("checked",), ("refused",), ("wrong",))
+        row(name, tally, ("right",), ("checked",), ("misread",), ("refused",), ("wrong",))
     print()
     answers_head()
     outcomes = [(each, answer_outcome(typed(each), each)) for each in answers]
