@@ -8,7 +8,7 @@ import pytest
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.amending import add_margin_note, change_tags
 from evensong_journals.pages.dialect import DEEPEST
-from evensong_journals.pages.facts import facing, tags_in, tallies
+from evensong_journals.pages.facts import answered_facings, facing, tags_in, tallies
 from evensong_journals.pages.page import Block, FrontMatter
 from evensong_journals.pages.parser import blocks_in, read_page
 from evensong_journals.store import LARGEST_FILE, read_text
@@ -217,7 +217,31 @@ def test_a_persons_own_markdown_keeps_its_words_and_its_source():
 )
 def test_a_regret_can_be_reworded(title, scene, won, grief):
     block = Block("regret", title, "goal: Finish: the map\n\nI did.\n\nNearly.")
-    assert facing(block) == ("Finish: the map", "goal", scene, won, grief, "I did.\n\nNearly.")
+    answer = "I did.\n\nNearly."
+    assert facing(block) == ("Finish: the map", "goal", scene, won, grief, answer, "")
+
+
+def test_a_facing_takes_its_answer_from_its_own_scene_even_on_the_page_before():
+    dream, box = Block("scene", "A dream"), Block("regret", "Dream: lost", "Goal: The map")
+    asked = [Block("narration", "", "What is missing?"), Block("player", "", "The coast.")]
+    pages = [
+        [Block("scene", "The ferry"), Block("player", "", "He pays."), dream, *asked],
+        [Block("part", "The Road"), dream, box, dream, box],
+        [
+            Block("scene", "Graystead"),
+            Block("speech", "Eve", "Tell me of “The shed”."),
+            Block("speech", "Luke", "Go home to “The map”."),
+            Block("player", "", "No."),
+            Block("mechanics", "Ritual: sealed", "Goal: The map\nPlace: The shed"),
+        ],
+    ]
+    found = [(n, each.regret, each.question, each.answer) for n, each in answered_facings(pages)]
+    assert found == [
+        (1, "The map", "What is missing?", "The coast."),
+        (1, "The map", "", ""),
+        (2, "The map", "", "No."),
+        (2, "The shed", "", ""),
+    ]
 
 
 def test_only_the_mechanics_keep_tallies():

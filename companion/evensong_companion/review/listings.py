@@ -131,6 +131,8 @@ def _road(
             if each.date != first.date:
                 said.append(f"{in_words(each.date, book.say)}.")
             yield Line(key, "  " + " ".join(said))
+            if each.question:
+                yield Line("review.question", each.question, "story")
             if each.answer:
                 yield Line("review.answer", each.answer, "player")
 

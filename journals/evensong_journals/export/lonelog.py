@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from evensong_journals.export.manuscript import Chapter, Manuscript, Say
 from evensong_journals.export.markdown import written
-from evensong_journals.pages.facts import facing, tallies
+from evensong_journals.pages.facts import Facing, facing, facings, tallies
 from evensong_journals.pages.page import Block
 from evensong_journals.pages.writer import escaped, quoted, render_block
 
@@ -80,6 +80,8 @@ class Log:
     def _entries(self, block: Block) -> list[Entry]:
         title, text = block.title, block.text
         match block.kind:
+            case "mechanics" if all_eight := facings(block):
+                return [[f"=> {_safe(title)}", *map(_thread, all_eight)]]
             case "mechanics":
                 return [self._roll(block)]
             case "sheet":
@@ -99,9 +101,8 @@ class Log:
                 return [[f"=> {label} {words}"]]
             case "regret":
                 faced = facing(block)
-                thread = f"[Thread:{_safe(faced.regret)}|{'Closed' if faced.won else 'Open'}]"
                 return [
-                    [f"=> {_safe(title)} {thread}"],
+                    [f"=> {_safe(title)} {_thread(faced)}"],
                     *filter(None, [_prose(Block("player", "", faced.answer))]),
                 ]
             case "aside":
@@ -130,6 +131,10 @@ class Log:
         if counts := _counts(block):
             lines.append(f"[PC:{'|'.join([self.character, *counts])}]")
         return lines
+
+
+def _thread(faced: Facing) -> str:
+    return f"[Thread:{_safe(faced.regret)}|{'Closed' if faced.won else 'Open'}]"
 
 
 def _facts(block: Block) -> list[str]:

@@ -3,26 +3,26 @@
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from evensong_journals.index.copies import original_name, precedence
-from evensong_journals.index.entries import Entries, searchable
+from evensong_journals.index.entries import Entries, Row, searchable
 from evensong_journals.index.stored import AMISS, VERSION, name_key, stamp_key, survey_key, unpacked
-from evensong_journals.pages.facts import PLAYED
+from evensong_journals.pages.facts import PLAYED, answered_facings
 from evensong_journals.store.survey import Survey
 
 TABLES: dict[str, dict[str, type]] = {
     "files": {"id": int, "name": bytes, "stamp": str, "problem": str, "copy_of": bytes}
     | {"warning": str, "story": str, "session": int, "game": str, "title": str}
-    | {"date": str, "time": str, "tags": str, "griefs": str},
+    | {"date": str, "time": str, "tags": str, "griefs": str, "regrets_read": int},
     "texts": {"file": int, "names": str, "blocks": str},
     "tags": {"file": int, "tag": str},
     "lessons": {"file": int, "position": int, "about": str, "text": str},
     "regrets": {"file": int, "position": int, "regret": str, "kind": str, "scene": str}
-    | {"won": int, "grief": int, "answer": str},
+    | {"won": int, "grief": int, "answer": str, "question": str},
     "state": {"key": str, "value": bytes},
 }
 _KEYS: dict[str, str | tuple[str, ...]] = {
@@ -69,6 +69,8 @@ class Builder:
 
     def remove(self, ids: Iterable[int]) -> None:
         for id in ids:
+            [(story,)] = self._rows("select story from files where id = ?", id)
+            self._forget_regrets(story)
             for names, blocks in self._rows("select names, blocks from texts where file = ?", id):
                 # A table that keeps no text must be told the words that it is to forget.
                 self._db.execute(
@@ -76,7 +78,7 @@ class Builder:
                     " values ('delete', :rowid, :own, :told, :names)",
                     searchable(id, names, unpacked(blocks)),
                 )
-            for table in ("texts", "tags", "lessons", "regrets"):
+            for table in ("texts", "tags", "lessons"):
                 self._db.execute(f"delete from {table} where file = ?", [id])
             self._db.execute("delete from files where id = ?", [id])
             self._db.execute("replace into state values ('traces', 1), ('survey', null)")
@@ -96,6 +98,7 @@ class Builder:
 
     def finish(self, found: Survey) -> None:
         self._mark_copies()
+        self._read_regrets()
         unsure = self._rows("select 1 from files where stamp = '' limit 1")
         survey = None if unsure else survey_key(found.stamps)
         self._db.table("state").upsert({"key": "survey", "value": survey}, pk="key")
@@ -103,6 +106,32 @@ class Builder:
     def merge_words(self) -> None:
         """Until this is done, the words of a removed page are only marked as gone."""
         self._db.execute("insert into words (words) values ('optimize')")
+
+    def _read_regrets(self) -> None:
+        """They come from all of a story's pages together, since a scene may run on to the next."""
+        unread = "story is not null and regrets_read is null"
+        stories = [row[0] for row in self._rows(f"select distinct story from files where {unread}")]
+        for story in stories:
+            self._forget_regrets(story)
+        rows = (row for story in stories for row in self._regrets(story))
+        self._db.table("regrets").insert_all(rows, batch_size=1000)
+        self._db.execute(f"update files set regrets_read = 1 where {unread}")
+
+    def _regrets(self, story: str) -> Iterator[Row]:
+        pages = self._rows(
+            "select id, blocks from files join texts on file = id"
+            " where story = ? and copy_of is null and game is not 'night'"
+            " order by session, date, time",
+            story,
+        )
+        found = answered_facings(unpacked(blocks) for _, blocks in pages)
+        for position, (page, faced) in enumerate(found):
+            yield {"file": pages[page][0], "position": position} | faced._asdict()
+
+    def _forget_regrets(self, story: str | None) -> None:
+        pages = "select id from files where story = ? and regrets_read"
+        self._db.execute(f"delete from regrets where file in ({pages})", [story])
+        self._db.execute(f"update files set regrets_read = null where id in ({pages})", [story])
 
     def _mark_copies(self) -> None:
         """A plain note is a copy only by a sync tool's mark, and only beside its original."""

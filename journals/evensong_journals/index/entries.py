@@ -14,7 +14,7 @@ from evensong_journals.index.folding import fold
 from evensong_journals.index.query import tag_key
 from evensong_journals.index.stored import name_key, packed, stamp_key
 from evensong_journals.pages.dates import day_written
-from evensong_journals.pages.facts import OWN_WORDS, facing, lesson_about, tags_in, tallies
+from evensong_journals.pages.facts import OWN_WORDS, lesson_about, tags_in, tallies
 from evensong_journals.pages.front_matter import Properties, read_properties, story_claimed
 from evensong_journals.pages.page import PAGE_NAME, Block, Page
 from evensong_journals.pages.parser import page_of
@@ -74,9 +74,6 @@ class Entries:
             if block.kind == "lesson" and block.text:
                 about = {"about": lesson_about(block), "text": block.text}
                 self.tables["lessons"].append({"file": id, "position": position} | about)
-            elif block.kind == "regret":
-                faced = facing(block)._asdict()
-                self.tables["regrets"].append({"file": id, "position": position} | faced)
             elif "Grief" in block.text and "Grief" in (now := tallies(block)):
                 grief.append(now["Grief"])
         return {

@@ -78,6 +78,7 @@ class Faced(NamedTuple):
     won: int | None
     grief: int | None
     answer: str
+    question: str
 
 
 def sessions(db: Connection, filters: Filters, limit: int = -1) -> list[SessionRow]:

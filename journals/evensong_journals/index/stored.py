@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from evensong_journals.pages.page import Block
 from evensong_journals.store.survey import Stamp
 
-VERSION = 5
+VERSION = 6
 """An index of any other version is thrown away. Raise it when the tables or the reading change."""
 
 AMISS = "coalesce(problem, copy_of, warning) is not null"

@@ -4,7 +4,7 @@ They are read from the words that a person sees, and survive some rewording.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from evensong_journals.pages.page import Block
@@ -27,6 +27,7 @@ class Facing(NamedTuple):
     won: bool | None
     grief: int | None
     answer: str
+    question: str = ""
 
 
 def lesson_about(block: Block) -> str:
@@ -54,6 +55,42 @@ def facing(block: Block) -> Facing:
         int(grief[1]) if grief else None,
         answer.strip("\n"),
     )
+
+
+def facings(block: Block) -> list[Facing]:
+    """A Regret's box holds one. The Ritual's are folded away together, one to a line."""
+    if block.kind == "regret":
+        return [facing(block)]
+    if block.kind != "mechanics" or "ritual" not in block.title.lower():
+        return []
+    lines = (facing(Block("regret", block.title, line)) for line in block.text.split("\n"))
+    return [each for each in lines if each.kind]
+
+
+def answered_facings(pages: Iterable[Sequence[Block]]) -> Iterator[tuple[int, Facing]]:
+    """A story's facings, each with its page's number. A scene may run from one page to the next.
+
+    The answer is in the Regret's box, or else it is the first in the scene, or at the Ritual the
+    first after the speech that quotes the Regret. Its question is the one just above it.
+    """
+    replies: dict[str, tuple[str, str]] = {}
+    scene = speech = question = ""
+    for number, blocks in enumerate(pages):
+        for block in blocks:
+            if block.kind == "scene" and block.title != scene:  # A recap repeats the heading.
+                replies, scene, speech = {}, block.title, ""
+            elif block.kind == "speech":
+                speech = block.text
+            elif block.kind == "player":
+                replies.setdefault(speech, (question, block.text))
+            for faced in facings(block):
+                quoted = f"“{faced.regret.rstrip('.')}”" if faced.scene == "ritual" else ""
+                earlier = next((each for said, each in replies.items() if quoted in said), ("", ""))
+                asked, answer = (question, faced.answer) if faced.answer else earlier
+                yield number, faced._replace(question=asked, answer=answer)
+            if block.kind == "regret" and facing(block).scene != "ritual":
+                replies = {}
+            question = block.text if block.kind == "narration" and block.text[-1:] == "?" else ""
 
 
 def tallies(block: Block) -> dict[str, int]:
