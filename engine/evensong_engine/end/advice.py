@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evensong_engine.end.cards import is_number, rank
 from evensong_engine.end.conflict import NEEDED, Conflict, Effort
 from evensong_engine.end.journey import Journey
-from evensong_engine.end.odds import chance_after, chance_with_d4s
+from evensong_engine.end.odds import chance_after, chance_with
 from evensong_engine.end.wizard import Wizard
 
 LONG_UNFACED = 3
@@ -55,13 +55,20 @@ def beat(conflict: Conflict, wizard: Wizard, efforts: Sequence[Effort]) -> str:
     left = [die.sides for each in efforts for die in each.dice]
     if set(left) <= {4} and all(_readied(wizard, each) <= 4 for each in efforts):
         little_hope = 0 if conflict.scene == "ritual" else LITTLE_HOPE
-        if chance_with_d4s(conflict.faces, conflict.counters, len(left)) <= little_hope:
+        if chance_with(conflict.faces, conflict.counters, ((4,),) * len(left)) <= little_hope:
             return "yield"
     return effort(conflict, wizard, efforts).beat
 
 
 def _readied(wizard: Wizard, effort: Effort) -> int:
     return wizard.sides(effort.target) if effort.beat == "untap" else 0
+
+
+def rerolls(conflict: Conflict) -> list[int]:
+    """For the King of Hearts, the places of the dice that fell low, or else of the lowest."""
+    faces = [die.face for die in conflict.dice]
+    low = [at for at, die in enumerate(conflict.dice) if die.face * 2 <= die.sides]
+    return low or [faces.index(min(faces))]
 
 
 def setting(journey: Journey, cards: Sequence[str]) -> str:

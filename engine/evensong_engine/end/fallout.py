@@ -39,17 +39,13 @@ def _trait_to_step(journey: Journey, sort: str) -> Scene[str | None]:
     """The Stat or Aspect that he steps, or None if he takes a new Aspect instead."""
     wizard, steps, facts = journey.wizard, STEPS[sort], {"sort": sort}
 
-    def traits() -> list[str]:
-        every = [*wizard.stats, *(aspect.id for aspect in wizard.aspects)]
-        return [trait for trait in every if wizard.can_step(trait, steps)]
-
     def whether() -> Ask | None:
         default = advice.fallout(wizard, sort)
         ask = Ask("end.fallout_choice", "choice", default, {"new": {}, "step": {}}, facts=facts)
-        return ask if traits() else None
+        return ask if wizard.steppable(steps) else None
 
     def which() -> Ask | None:
-        if not (options := traits()):
+        if not (options := wizard.steppable(steps)):
             return None
         default = advice.trait(wizard, options, steps)
         return Ask("end.fallout_trait", "choice", default, {id: {} for id in options}, facts=facts)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeAlias
 
-from evensong_engine.end.cards import NUMBER_CARDS, PACK, Deck
+from evensong_engine.end.cards import NUMBER_CARDS, PACK, RANKS, Deck, is_number, rank
 from evensong_engine.end.conflict import Conflict
 from evensong_engine.end.matrix import Matrix
 from evensong_engine.end.wizard import Aspect, Regret, Wizard
@@ -75,6 +75,12 @@ class Journey:
     def distance(self) -> int:
         """The lowest count that reaches Graystead."""
         return sum(not setting.crossed for setting in self.settings)
+
+    @property
+    def stops(self) -> tuple[int, int]:
+        """The fewest and the most stops before Graystead is in reach, if he keeps his best card."""
+        best = max(map(rank, filter(is_number, self.hand + self.drawn)), default=2)
+        return max(self.distance - RANKS["J"], 0), max(self.distance - best, 0)
 
     def counted(self, count: int) -> Setting:
         """E9: the place that a count comes to, skipping what is crossed out."""

@@ -89,9 +89,8 @@ def _king_of_hearts(journey: Journey) -> Scene[Event]:
     assert journey.conflict
     dice = {f"die-{number}": die for number, die in enumerate(journey.conflict.dice, 1)}
     options = {id: {"sides": die.sides, "face": die.face} for id, die in dice.items()}
-    low = [id for id, die in dice.items() if die.face * 2 <= die.sides]
-    lowest = min(dice, key=lambda id: dice[id].face)
-    ask = Ask("end.reroll", "picks", low or [lowest], options, 1, len(dice))
+    low = [list(dice)[at] for at in advice.rerolls(journey.conflict)]
+    ask = Ask("end.reroll", "picks", low, options, 1, len(dice))
     picked = yield from decide(journey, lambda: ask)
     chosen = [die for id, die in dice.items() if id in picked]
     before = [die.face for die in chosen]

@@ -88,6 +88,10 @@ class Wizard:
         can_be_lost = trait not in self.stats and self.aspect(trait).kind != "regret"
         return can_be_lost or self.sides(trait) > SIZES[0]
 
+    def steppable(self, steps: int) -> list[str]:
+        every = [*self.stats, *(aspect.id for aspect in self.aspects)]
+        return [trait for trait in every if self.can_step(trait, steps)]
+
     def step(self, trait: str, steps: int) -> int:
         """Step a trait up (1) or down (-1) if it can be. Returns its sides: 0 if it is lost."""
         if not self.can_step(trait, steps):

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from math import prod
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from evensong_engine.end import advice
 from evensong_engine.end.beats import resolve
 from evensong_engine.end.conflict import Conflict, Standing, total
 from evensong_engine.end.fallout import fallout, fallout_dice
-from evensong_engine.end.odds import chance, chance_with_d4s, pressing_wins
+from evensong_engine.end.odds import chance, chance_with, pressing_wins
 from tests.engine.end.table import FIRE, NUDGE, STAFF, TALES, Played, beats, laid
 
 
@@ -216,15 +217,22 @@ def test_the_forecast_agrees_with_really_pressing_on(faces, counters):
     assert step.facts["won"] == pressing_wins(faces, counters)
 
 
-@given(st.lists(st.integers(1, 7), max_size=4), st.integers(0, 2), st.integers(0, 4))
-def test_the_chance_with_d4s_agrees_with_trying_every_roll(faces, counters, d4s):
+THROWS = st.sampled_from([(4,), (4,), (6,), (12,), (8, 4), (4, 6)])
+
+
+@given(
+    st.lists(st.integers(1, 7), max_size=4),
+    st.integers(0, 2),
+    st.lists(THROWS, max_size=4).filter(lambda throws: prod(map(prod, throws)) < 2000),
+)
+def test_the_chance_with_more_throws_agrees_with_trying_every_roll(faces, counters, throws):
     def wins(standing, counters, to_roll):
         while True:
             standing.sort()
             if sum(standing[-2:]) < 8:
                 if not to_roll:
                     return False
-                standing.append(to_roll.pop())
+                standing += to_roll.pop(0)
             elif counters:
                 standing, counters = standing[:-1], counters - 1
             elif standing[0] == 1:
@@ -232,10 +240,10 @@ def test_the_chance_with_d4s_agrees_with_trying_every_roll(faces, counters, d4s)
             else:
                 return True
 
-    rolls = list(product((1, 2, 3, 4), repeat=d4s))
-    expected = sum(wins(list(faces), counters, list(roll)) for roll in rolls) / len(rolls)
-    highest_first = tuple(sorted(faces, reverse=True))
-    assert chance_with_d4s(highest_first, counters, d4s) == pytest.approx(expected)
+    falls = [product(*(range(1, sides + 1) for sides in throw)) for throw in throws]
+    rolls = list(product(*falls))
+    expected = Fraction(sum(wins(list(faces), counters, list(roll)) for roll in rolls), len(rolls))
+    assert chance_with(tuple(faces), counters, tuple(throws)) == expected
 
 
 def advised(faces, counters=0, scene="road", rolled=("intellect", "heart"), used=()):
