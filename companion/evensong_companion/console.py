@@ -22,8 +22,8 @@ class Console:
         return self.front.mode
 
     def tell(self, lines: Iterable[Line]) -> None:
-        hidden = ("page", "guide") if self.brief else ("page",)
-        shown = [line for line in lines if line.style not in hidden]
+        hidden = {"page": True, "guide": self.brief, "record": self.mode != "json"}
+        shown = [line for line in lines if not hidden.get(line.style)]
         if self.speaking:
             self.voice.tell(shown)
         self.front.tell(shown)
@@ -33,6 +33,7 @@ class Console:
 
     def pose(self, question: Question, backdrop: Backdrop, *, again: bool = False) -> None:
         """Whoever is asked `again` is spared the options."""
+        question = replace(question, options=question.listed, unlisted=0)
         if self.brief and not question.default:
             question = replace(question, hint="")
         short = question

@@ -23,7 +23,9 @@ Style: TypeAlias = Literal[
     "notice",  # something is amiss, and play goes on
     "error",  # a wrong answer or command
     "page",  # never shown or spoken: for the page alone
+    "record",  # never shown or spoken: for programs, and for /why
 ]
+UNSEEN = ("page", "record")
 
 
 @dataclass(frozen=True)
@@ -98,11 +100,23 @@ class Question:
     action: bool = False
     """It asks what the character does, so such a sentence is expected."""
     guesses: Facts = field(default_factory=dict)
-    """By an option's id, how to say that a sentence sounds like it."""
+    """By an option's id, how to say that a sentence sounds like it. Under "", like none."""
     narrated: str = ""
     """The last such sentence, if one has been given."""
     follow_up: str = ""
     """What was made of the player's sentence. It is said in place of asking again."""
+    unlisted: int = 0
+    """So many of the last options are not read out and have no number, but can be named."""
+    sounds: Facts = field(default_factory=dict)
+    """For each sort of action, such as `fighting`, the option to guess. Empty for its namesake."""
+    coins: str = ""
+    """The option to guess for words that name none. It takes them for its name."""
+    above: str = ""
+    """What goes in the page above the player's sentence, so that it does not stand alone."""
+
+    @property
+    def listed(self) -> tuple[Option, ...]:
+        return self.options[: len(self.options) - self.unlisted]
 
 
 class Deal(NamedTuple):

@@ -63,7 +63,7 @@ class SpokenMatcher(Matcher):
         self.expected = [phrase for phrase in sayings.ways("expected") if phrase in offered]
         """What to tell Whisper to listen for. It favours whatever is here, so less is better."""
         self._rare = {each for each, said in requests.items() if not set(said) & set(self.expected)}
-        self.expected += [*(option.label for option in question.options), *chained]
+        self.expected += [*(option.label for option in question.listed), *chained]
         if question.kind in ("number", "dice", "picks"):
             self.expected += sayings.ways("counting")
         self._chained = sorted({word for name in chained for word in words(name)})
@@ -75,7 +75,7 @@ class SpokenMatcher(Matcher):
             names += [
                 (said, answer) for said in (*self.sayings.names_of(self.question, answer), *ids)
             ]
-        places = self.sayings.places(len(self.answers))
+        places = self.sayings.places(len(self.question.listed))
         places |= {f"{said} one": n for said, n in places.items()}
         requests = ([(said, each) for said in ways] for each, ways in self._requests.items())
         return [names, *requests, self.counted(self.numbers), self.counted(places)]

@@ -94,7 +94,7 @@ class Matcher:
             ways |= dict.fromkeys(map(plain, self.sayings.names_of(question, answer)[1:]), answer)
         while said and said not in ways:
             said = min(self.sayings.shorter(said), key=len, default="")
-        in_a_label = any(f" {said} " in f" {self.plain(each.words)} " for each in self.answers)
+        in_a_label = any(f" {said} " in f" {self.plain(each.label)} " for each in question.listed)
         return None if in_a_label else ways.get(said)
 
     def own_words(self, text: str, may_be_misheard: bool = False) -> Intent:
@@ -110,7 +110,8 @@ class Matcher:
 
     def _not_the_guess(self) -> Doubt:
         default = self.question.default
-        other, *more = [each for each in self.answers if each.value != default] or self.answers
+        listed = self.answers[: len(self.question.listed)]
+        other, *more = [each for each in listed if each.value != default] or listed
         instead = self.book.say("play.guess_instead", label=other.words)
         return Doubt(guess=other, follow_up=instead if more else "")
 
@@ -153,19 +154,23 @@ class Matcher:
         question, typed = self.question, shortened(text)
         enter = Answer(question.default)
         fitting = [each for each in self.named(text) if isinstance(each, Answer) and each != enter]
-        if len(fitting) == 1:
+        if len(labels := dict.fromkeys(map(self._told_apart, fitting))) == 1:
             return fitting[0]
         if fitting:
-            numbered = ((each.words, self.answers.index(each) + 1) for each in fitting)
-            labels = (self.book.say("answer.numbered", label=s, number=n) for s, n in numbered)
             raise Ambiguous("answer.ambiguous", typed=typed, labels=self.book.listed(labels, "or"))
         if question.kind == "number":
             raise BadAnswer("answer.number", typed=typed, min=question.min, max=question.max)
         if text.isdecimal():
-            raise BadAnswer("answer.no_such_place", typed=typed, count=len(self.answers))
+            raise BadAnswer("answer.no_such_place", typed=typed, count=len(question.listed))
         usual = (each for each in self.answers if each.value == question.default)
         example = next(usual, self.answers[0]).words
         raise BadAnswer("answer.no_option", typed=typed, example=example)
+
+    def _told_apart(self, answer: Answer) -> str:
+        listed = self.answers[: len(self.question.listed)]
+        if answer not in listed:
+            return answer.words
+        return self.book.say("answer.numbered", label=answer.words, number=listed.index(answer) + 1)
 
     def named(self, text: str) -> Fits:
         if text.isdecimal():
@@ -188,7 +193,7 @@ class Matcher:
         """The answer that each of these numbers would give, if any."""
         question = self.question
         for name, number in numbers.items():
-            if 1 <= number <= len(self.answers):
+            if 1 <= number <= len(question.listed):
                 yield name, self.answers[number - 1]
             elif question.kind == "number" and question.min <= number <= question.max:
                 yield name, Answer(number, str(number))

@@ -97,7 +97,7 @@ class Phrasebook:
     def said_back(self, meaning: Meaning) -> str:
         """A meaning in the words in which a player would ask for it."""
         if isinstance(meaning, Answer):
-            said = filter(None, (meaning.words, meaning.rest, meaning.narration))
+            said = filter(None, dict.fromkeys((meaning.words, meaning.rest, meaning.narration)))
             return " ".join(said) or self.ways("enter")[0]
         if isinstance(meaning, Narration) or (meaning.name == "ask" and meaning.words):
             return meaning.words

@@ -6,7 +6,7 @@ from evensong_companion.play.replay import undo
 from evensong_companion.play.runner import restored
 from evensong_companion.text import shortened
 from evensong_engine.refusal import Refusal
-from evensong_prompts.lines import Line
+from evensong_prompts.lines import UNSEEN, Line
 from evensong_prompts.teller import reflection
 from evensong_prompts.why import rules_named, why
 
@@ -46,9 +46,9 @@ def do_help(call: Call) -> None:
 def do_repeat(call: Call) -> None:
     """The loop puts the question again. In a story, what last led up to it comes first."""
     if call.loop.is_story_question(call.question):
-        heard = [line for line in call.loop.last_said if line.style != "page"]
+        heard = [line for line in call.loop.last_said if line.style not in UNSEEN]
         for turn in reversed(call.story.save.turns[call.story.save.scene_start() :]):
-            heard = heard or [line for line in restored(turn.lines) if line.style != "page"]
+            heard = heard or [line for line in restored(turn.lines) if line.style not in UNSEEN]
         call.loop.console.tell(line for line in heard if not line.private)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from evensong_companion.speech.pronunciation import Pronunciation
 from evensong_prompts.book import Book
-from evensong_prompts.lines import Line, Option, Question
+from evensong_prompts.lines import UNSEEN, Line, Option, Question
 
 _LONGEST = 160
 """Characters in a phrase. It bounds the time and memory that one phrase can take."""
@@ -85,7 +85,7 @@ class Script:
             yield from self._question(said)
         elif said.style == "verse":
             yield from self._verse(said)
-        elif said.style != "page":
+        elif said.style not in UNSEEN:
             yield from self._prose(said.title, pause=0.3)
             part = {"speech": part_of(said.title), "player": PLAYER}.get(said.style, NARRATOR)
             pause = 0.7 if said.style == "heading" else 0.5

@@ -10,6 +10,7 @@ from evensong_companion.input.hearing import SpokenMatcher
 from evensong_companion.input.intents import Answer, Command, Doubt, Narration
 from evensong_companion.input.matcher import Matcher
 from evensong_companion.input.own_words import table
+from evensong_engine.end.plans import EVERYTHING, FORCE, OTHER, SHORT_OF_FORCE, YIELD
 from evensong_prompts.book import built_in_lines
 from evensong_prompts.lines import Question
 from tools.cases import BOOK, EXAMPLES, asked
@@ -257,6 +258,7 @@ def test_a_typed_line_at_a_question_that_wants_words_is_words(text):
 def test_every_saying_for_one_question_is_for_an_option_that_it_has():
     questions = json.loads((EXAMPLES / "questions.json").read_text("utf-8")).values()
     real = {f"{each['id']}.{option[0]}" for each in questions for option in each.get("options", ())}
+    real |= {f"end.reach.{id}" for id in (OTHER, FORCE, EVERYTHING, SHORT_OF_FORCE, YIELD)}
     real |= {option.rpartition(".")[2] for option in real}
     keys = (key for key in built_in_lines("sayings") if key.startswith("sayings.option."))
     named = {key.removeprefix("sayings.option.") for key in keys}

@@ -73,6 +73,8 @@ class OwnWords:
             return found
         sort, chance = next(iter(self.sorts.items()))
         answering = self.sorts["answer"] + self.sorts["story"]
+        if self.question.coins and (name := self._coined(sort, chance)):
+            return name
         if self._is_told_of_character or self._is_foreign:
             return self._answer(answering if sort == "none" and not self._is_foreign else 1)
         if answering >= chance or (self._is_sentence and answering > WORTH_ASKING):
@@ -219,6 +221,14 @@ class OwnWords:
                 if clear and agrees and told._has_subject and told._is_sentence:
                     return replace(named, narration=rest.removesuffix(","))
         return None
+
+    def _coined(self, sort: str, chance: float) -> Doubt | None:
+        """Words that are neither an option nor talk are offered back as a name."""
+        asks = sort.startswith("/") and chance >= SURE
+        if asks or self._is_table_talk or not self.naming.left_over or self.naming.ruled_out:
+            return None
+        name = Answer(self.question.coins, self.text, narration=self.text)
+        return Doubt(guess=name, follow_up=self.phrases.book.say("play.guess_name", name=self.text))
 
     def _cuts(self) -> Iterator[tuple[str, str]]:
         found = _PART.finditer(self.text)

@@ -1,10 +1,11 @@
 """Which option a line sounds like, when it may name none."""
 
 import re
+from collections import defaultdict
 
 from evensong_companion.input.intents import Answer
 from evensong_companion.input.own_words import features, table
-from evensong_companion.input.own_words.naming import Naming
+from evensong_companion.input.own_words.naming import LABEL, NAME, RELATED, Naming
 from evensong_companion.input.own_words.utterance import stems_of
 from evensong_prompts.lines import Question
 
@@ -30,17 +31,23 @@ def guessed(naming: Naming, *, as_story: bool) -> Answer | None:
     if not as_story and notes and all(notes) and _MOST.search(naming.said.text.lower()):
         counts = [int(each[1]) for each in notes if each]
         return naming.answers[counts.index(max(counts))]
-    if not is_in_table(question):
+    if as_story and question.sounds and (spoken_of := _spoken_of(naming)):
+        return spoken_of
+    if not (is_in_table(question) or (as_story and question.sounds)):
         if len(naming.still_open) == 1 and naming.ruled_out:
             return naming.still_open[0]
         return naming.likeliest
 
-    weights = features.of_action(naming.said, phrases.idle)
-    sounds = table.scores(weights, (each.value for each in naming.answers))
+    by_id = {each.value: each for each in naming.answers}
+    meant = (as_story and question.sounds) or {id: id for id in by_id}
+    # A sort of action that no option stands for may still be what the line sounds most like.
+    answers = {sort: by_id.get(id, Answer(sort)) for sort, id in meant.items()}
+    sounds = table.scores(features.of_action(naming.said, phrases.idle), answers)
     scored = {
-        each: sounds[each.value]
+        each: sounds[sort]
         + (0.35 * naming.worded(each) if as_story else 1.2 * naming.support.get(each, 0))
-        for each in (naming.answers if as_story else naming.still_open)
+        for sort, each in answers.items()
+        if as_story or each not in naming.ruled_out
         if each.value not in phrases.never_guessed
         or naming.is_called(each)
         or (not as_story and naming.is_numbered(each))
@@ -52,4 +59,28 @@ def guessed(naming: Naming, *, as_story: bool) -> Answer | None:
         if any(stems_of(word) in naming.said.stems for word in phrases.added(each.value)):
             return each
     best, chance = next(iter(table.chances(scored).items()))
-    return best if chance >= min(GOOD_GUESS / len(naming.answers), LIKELY_ENOUGH) else None
+    good = chance >= min(GOOD_GUESS / len(answers), LIKELY_ENOUGH)
+    return best if good and best in naming.answers else None
+
+
+def _spoken_of(naming: Naming) -> Answer | None:
+    """The option, if it is no sort of action, whose less common words a sentence has most of.
+
+    One that has set sayings is known by those alone, since its label is only "Let it go".
+    """
+    question, phrases = naming.question, naming.phrases
+    common = stems_of(phrases.book.template("sayings.common")).split()
+    weights: dict[Answer, float] = defaultdict(float)
+    for answer, weight, word, is_number in naming.mentions:
+        if is_number or answer.value in {*question.sounds, *question.sounds.values()}:
+            continue
+        if sayings := phrases.ways(f"option.{question.id}.{answer.value}"):
+            weights[answer] += LABEL * (
+                weight == NAME and not (word.denied or word.text in sayings)
+            )
+        elif weight < NAME and word.stem in common:
+            weights[answer] += weight / 10
+        else:
+            weights[answer] += weight / (1 + word.denied)
+    best = max(weights, key=weights.__getitem__, default=None)
+    return best if best and weights[best] >= RELATED else None

@@ -31,6 +31,8 @@ class Naming:
     def __init__(self, phrases: Phrasebook, question: Question, said: Utterance) -> None:
         self.phrases, self.question, self.said = phrases, question, said
         self.answers = answers_to(question)
+        self.listed = self.answers[: len(self.answers) - question.unlisted]
+        self._places = phrases.places(len(question.listed))
         self._used: set[int] = set()
         """The places in the line of the words that name something."""
         self.mentions = [*self._names(), *self._single_words(), *self._numbers()]
@@ -58,7 +60,7 @@ class Naming:
 
     @cached_property
     def still_open(self) -> list[Answer]:
-        return [each for each in self.answers if each not in self.ruled_out]
+        return [each for each in self.listed if each not in self.ruled_out]
 
     @cached_property
     def support(self) -> dict[Answer, float]:
@@ -140,7 +142,7 @@ class Naming:
     def in_order(self) -> list[Answer]:
         """Each answer that is plainly named, for a question that takes several."""
         plain = [each for each in self._standing if each.weight >= LABEL or each.is_number]
-        places, ranks = self.phrases.places(len(self.answers)), {}
+        places, ranks = self._places, {}
         # In "Body last, Cunning first", the places are those that the names are to take.
         if named := [each for each in plain if each.word.text not in places]:
             clauses = Counter(each.word.clause for each in named)
@@ -244,8 +246,7 @@ class Naming:
         return {k: v for each in near for k, v in self._vocabulary[each].items()}, RELATED
 
     def _numbers(self) -> Iterator[Mention]:
-        question, line = self.question, self.said.words
-        places = self.phrases.places(len(question.options)) if question.options else {}
+        question, line, places = self.question, self.said.words, self._places
         for at, word in enumerate(line):
             number = places.get(word.text, _number(word))
             before = line[at - 1] if at else word._replace(text="", clause=-1)
@@ -268,7 +269,7 @@ class Naming:
             counts = question.options and after and self._is_some_other_thing(after)
             self._used.add(at)
             index = number - (1 if question.options else question.min)
-            if 0 <= index < len(self.answers) and not (word.text == "one" and pointing):
+            if 0 <= index < len(self.listed) and not (word.text == "one" and pointing):
                 yield Mention(self.answers[index], DETAIL if counts else PLACE, word, True)
             elif word.text != "one":
                 self._used.discard(at)
@@ -276,7 +277,7 @@ class Naming:
     def _is_count(self, at: int) -> bool:
         """A number that gives an option's place, as against "the two of hearts" or "four dice"."""
         line = self.said.words
-        if line[at].text in self.phrases.places(len(self.answers)):
+        if line[at].text in self._places:
             return not any(word.stem in self._vocabulary for word in line[at + 1 : at + 2])
         if line[at].text not in NUMBER_WORDS:
             return False
@@ -302,6 +303,8 @@ class Naming:
         found: dict[str, dict[Answer, tuple[float, bool]]] = defaultdict(dict)
         self._spellings: dict[str, str] = {}
         subject = ""
+        # "The first one" must not be taken for words of an option that was never read out.
+        counts = {*NUMBER_WORDS, *self._places}
         for option, answer in zip(self.question.options, self.answers, strict=False):
             first, _, rest = option.label.partition(",")
             ditto = first.lower() in self.phrases.ways("ditto")
@@ -312,7 +315,8 @@ class Naming:
                 (rest, LABEL),
             ):
                 for word in Utterance(text).words:
-                    if word.text not in self.phrases.idle:
+                    slight = word.text in counts and answer not in self.listed
+                    if word.text not in self.phrases.idle and not slight:
                         found[word.stem][answer] = (weight, word.denied)
                         self._spellings[word.stem] = word.text
         return dict(found)
