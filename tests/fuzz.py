@@ -100,6 +100,7 @@ def options(random):
         "dice": random.choice(["seeded", "seeded", "own"]),
         "gm": random.choice(["companion", "human"]),
         "length": "short",
+        "pace": random.choice(["story", "table"]),
     }
 
 

@@ -91,16 +91,16 @@ def play(game, *steps, seed=1, **options):
     return script
 
 
-def play_at_a_terminal(game, *steps, seed=1):
+def play_at_a_terminal(game, *steps, seed=1, **options):
     script = Script(steps)
     script.interactive = True
-    opening.start(app_with(script), game, {"seed": seed})
+    opening.start(app_with(script), game, {"seed": seed, **options})
     return script
 
 
-def resume(*steps):
+def resume(*steps, pace=""):
     script = Script(steps)
-    opening.resume(app_with(script), saved_stories(find_home())[0].id)
+    opening.resume(app_with(script), saved_stories(find_home())[0].id, pace=pace)
     return script
 
 

@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     on_this_day: bool = True
     lucrece: bool = False
     apostles: Literal["names", "titles"] = "names"
+    pace: Literal["story", "table"] = "story"
 
 
 RANGES = {"rate": (80, 400), "volume": (0, 100)}

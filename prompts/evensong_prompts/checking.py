@@ -17,6 +17,14 @@ from evensong_prompts.template import CHARACTER_BLANKS, blanks
 
 _OPEN_FAMILIES = (*GAMES, "play", "door")
 """The families of lines that a pack may reword."""
+_RETIRED_LINES = (
+    "end.echo.recalled.gift",
+    "end.echo.recalled.hurt",
+    "end.echo.graystead.gift",
+    "end.echo.graystead.hurt",
+    "end.status.distance",
+)
+"""These are no longer said. A pack that rewords one must still load."""
 _ORACLE_SHAPES = {
     "oracle.sparks": Shape({"game": one_of(*GAMES), "text": PROSE}),
     "oracle.twists": Shape({"text": PROSE}),
@@ -68,7 +76,8 @@ def checked(table: Mapping[str, Any], beneath: Book) -> Pack:
         try:
             if key.startswith("lines."):
                 line = key.removeprefix("lines.")
-                pack.setdefault("lines", {})[line] = _line(line, value)
+                if line not in _RETIRED_LINES:
+                    pack.setdefault("lines", {})[line] = _line(line, value)
             elif key not in known:
                 raise _unknown("collection", key, known)
             elif not isinstance(value, list) or not all(isinstance(v, dict) for v in value):

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from evensong_prompts.end import PACES
+
 if TYPE_CHECKING:
     from evensong_prompts.teller import Teller
 
@@ -11,7 +13,7 @@ DICE = ("seeded", "own")
 """Who rolls, in any game. The usual value is first."""
 OWN_OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "night": {"gm": ("companion", "human")},
-    "end": {"length": ("standard", "short", "long")},
+    "end": {"length": ("standard", "short", "long"), "pace": PACES},
 }
 """The options of `play` that belong to one game, each with its usual value first."""
 

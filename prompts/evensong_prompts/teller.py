@@ -42,6 +42,8 @@ class Teller(ABC):
     """
     moves: ClassVar[tuple[str, ...]] = ()
     """This game's commands that change something. Each reaches the open question as a Move."""
+    terminal_moves: ClassVar[Mapping[str, str]] = {}
+    """For a command that does something else for a person than for a program, that Move's name."""
 
     def __init__(self, book: Book, options: Facts, checkpoint: Facts | None) -> None:
         """`options` holds `seed`, `dice`, `pronouns`, `gm`, `length`, `lucrece` and `apostles`."""
@@ -107,6 +109,10 @@ class Teller(ABC):
         """What opens a later session, aloud and at the top of its page. It changes nothing."""
 
     @abstractmethod
+    def open_scene_again(self) -> list[Line]:
+        """The end of the recap: what set the open scene. It changes nothing."""
+
+    @abstractmethod
     def sheet_block(self) -> Line:
         """The sheet as it now stands, for the page. It changes nothing."""
 
@@ -163,6 +169,8 @@ class Teller(ABC):
                     self.memory["pronouns"] = pronouns
                     yield self.line("play.pronouns_set")
                 case Move("narrate", words):
+                    if question.above and not question.narrated:
+                        yield Line(question.id, question.above, "page", keep="narration")
                     question = replace(question, narrated=words)
                     yield self.players_words("play.narration", words)
                 case Move("suggest", guess):
@@ -290,8 +298,9 @@ def suggesting(book: Book, question: Question, guess: str, said: str = "") -> Qu
         default = [guess] if question.kind == "picks" else guess
         said = said or question.guesses.get(guess) or book.say("play.guess", label=labels[guess])
     elif question.action:
-        default, names = question.default, book.listed(labels.values(), "or")
-        said = book.say("play.no_guess", labels=names, label=labels[default])
+        default, names = question.default, book.listed((o.label for o in question.listed), "or")
+        usual = book.say("play.no_guess", labels=names, label=labels[default])
+        said = question.guesses.get("", usual)
     else:
         return replace(question, follow_up=book.say("play.kept_and_asked", question=question.text))
     return replace(question, default=default, hint=said, follow_up=said)

@@ -50,6 +50,12 @@ def test_a_pack_rewords_a_line_and_one_field_of_an_entry(home):
     assert script.texts("night.premise") + script.texts("night.card") == ["She goes out.", "Hark"]
 
 
+def test_a_pack_that_rewords_a_line_no_longer_said_still_loads(home):
+    install(home, '[lines.end]\nstatus.distance = "{distance} off"\ncontent_note = "Mind."')
+    script = play("end")
+    assert (script.warnings, script.texts("end.content_note")) == ([], ["Mind."])
+
+
 def test_a_story_survives_its_pack_being_changed_and_removed(home):
     cards = "".join(
         f'[[night.cards]]\nid = "{deck}-{n}"\ndeck = "{deck}"\nsource = "Me"\ntext = "Hark"\n'

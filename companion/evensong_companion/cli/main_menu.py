@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 from evensong_companion.cli.app import App
-from evensong_companion.cli.opening import resume, start
+from evensong_companion.cli.opening import resume, start, usual_pace
+from evensong_companion.config import Settings
 from evensong_companion.input.intents import Command
 from evensong_companion.review.anniversary import recalled
 from evensong_companion.stories import SavedStory, saved_stories
@@ -83,13 +85,19 @@ def _another_way(app: App) -> tuple[str, Facts]:
     """A game and its options, for someone who does not know the flags."""
 
     def pick(id: str, asked: str, values: Iterable[str], labels: str) -> str:
-        options = [Option(value, app.book.say(f"{labels}.{value}")) for value in values]
+        options = [Option(each, app.book.say(f"{labels}.{each}")) for each in values]
+        if id == "door.length":
+            takes = (app.book.say(f"common.takes.{usual_pace(app)}.{each.id}") for each in options)
+            options = [replace(each, note=note) for each, note in zip(options, takes, strict=True)]
         question = choice(app.book, id, app.book.say(asked), options, options[0].id)
         return str(app.loop.ask(question).value)
 
     game = pick("door.game", "door.game", GAMES, "common.game")
-    own = {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items()
-    return game, {n: pick(f"door.{n}", f"door.{n}.ask", values, f"door.{n}") for n, values in own}
+    return game, {
+        name: pick(f"door.{name}", f"door.{name}.ask", values, f"door.{name}")
+        for name, values in {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items()
+        if name not in Settings._fields
+    }
 
 
 def _ask_how_to_play(app: App) -> bool:

@@ -9,7 +9,7 @@ from evensong_companion.play.session import play
 from evensong_companion.play.story import OpenStory, now
 from evensong_companion.story_files import close_pages, live_pages, purge_index, read_save
 from evensong_engine.refusal import Refusal
-from evensong_engine.steps import Facts
+from evensong_engine.steps import Facts, Move
 from evensong_journals.pages.live import LivePages
 from evensong_journals.saves.mending import mend
 from evensong_journals.saves.records import Header
@@ -25,6 +25,11 @@ USUAL_OPTIONS = {
 }
 
 
+def usual_pace(app: App) -> str:
+    """A program gets the questions that it always has, whatever the setting."""
+    return app.config.settings.pace if app.console.front.interactive else "table"
+
+
 def start(app: App, game: str, chosen: Facts) -> None:
     home, settings = app.home, app.config.settings
     options = {
@@ -32,6 +37,7 @@ def start(app: App, game: str, chosen: Facts) -> None:
         **USUAL_OPTIONS,
         "lucrece": settings.lucrece,
         "apostles": settings.apostles,
+        "pace": usual_pace(app),
         **{name: value for name, value in chosen.items() if value is not None},
     }
     started = now()
@@ -44,7 +50,7 @@ def start(app: App, game: str, chosen: Facts) -> None:
         play(app.loop, story, story.begin())
 
 
-def resume(app: App, id: str, *, choose_again: bool = False) -> None:
+def resume(app: App, id: str, *, choose_again: bool = False, pace: str = "") -> None:
     home = app.home
     app.catch_up()
     with story_lock(home.locks, id):
@@ -54,13 +60,18 @@ def resume(app: App, id: str, *, choose_again: bool = False) -> None:
         if save.finished and not save.damaged:
             close_pages(home, live_pages(home, save))
             raise Refusal("save.finished", story=id, name=save.summary().character)
+        if pace and "pace" not in OWN_OPTIONS.get(save.header.game, {}):
+            raise Refusal("save.one_pace", name=save.summary().character or id)
         if save.damaged and not _mended(app, save):
             raise Refusal("save.left_damaged", path=save.path)
         last_elsewhere = warn_if_played_elsewhere(app, save)
         save.add_packs(app.book.added(save.header.game))
         story = _opened(app, save)
         _offer_properties(app, story.pages)
-        play(app.loop, story, story.resume(after=last_elsewhere))
+        opening = story.resume(after=last_elsewhere)
+        if pace and story.question and pace != story.teller.memory["pace"]:
+            opening += story.answer(Move("pace", pace))
+        play(app.loop, story, opening)
 
 
 def _offer_properties(app: App, pages: LivePages) -> None:

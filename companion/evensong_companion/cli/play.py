@@ -11,6 +11,7 @@ from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
 from evensong_prompts.template import PRONOUNS
 
 _GAME_OF = {option: game for game, own in OWN_OPTIONS.items() for option in own}
+_VALUES = {option: OWN_OPTIONS[game][option] for option, game in _GAME_OF.items()}
 
 
 def _one_of(*words: str) -> click.Choice[str]:
@@ -18,8 +19,8 @@ def _one_of(*words: str) -> click.Choice[str]:
 
 
 def _games_own_options(function: F) -> F:
-    for name, game in reversed(_GAME_OF.items()):
-        values, help = _one_of(*OWN_OPTIONS[game][name]), say(f"cli.option.{name}")
+    for name in reversed(_VALUES):
+        values, help = _one_of(*_VALUES[name]), say(f"cli.option.{name}")
         function = click.option(f"--{name}", type=values, help=help)(function)
     return function
 
@@ -40,7 +41,8 @@ def play_command(game: str, **options: object) -> None:
 @command("resume", "cli.resume")
 @click.argument("story", nargs=-1)
 @click.option("--other", is_flag=True, help=say("cli.option.other"))
-def resume_command(story: tuple[str, ...], other: bool) -> None:
+@click.option("--pace", type=_one_of(*_VALUES["pace"]), help=say("cli.option.pace"))
+def resume_command(story: tuple[str, ...], other: bool, pace: str | None) -> None:
     from evensong_companion.stories import SeveralStories, saved_stories, which_story
 
     app = open_app()
@@ -63,4 +65,4 @@ def resume_command(story: tuple[str, ...], other: bool) -> None:
             warn(book.explain(unreadable))
     else:
         raise refusals[0] if refusals else Refusal("save.nothing_to_resume")
-    resume(app, chosen.id, choose_again=other)
+    resume(app, chosen.id, choose_again=other, pace=pace or "")

@@ -102,6 +102,8 @@ class Loop:
             self.console.tell(story.teller.views[name](story.teller, command.words))
             return None
         if story and name in story.teller.moves:
+            if self.console.front.interactive:
+                name = story.teller.terminal_moves.get(name, name)
             self.back_to_story(story.answer(Move(name, command.words)))
         if name not in self.commands():
             raise self._unavailable(name)

@@ -38,7 +38,7 @@ def undo(story: OpenStory) -> list[Line]:
             else:
                 story.replay(scene)
                 story.retell(last, [], last)
-                lines = story.teller.recap() if undone.checkpoint else []
+                lines = story.teller.open_scene_again() if undone.checkpoint else []
         except Diverged:
             raise Refusal("save.undo_mended") from None
     return lines + story.write_pages()

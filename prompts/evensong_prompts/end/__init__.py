@@ -1,1 +1,3 @@
 """The game master of Facing the End."""
+
+PACES = ("story", "table")

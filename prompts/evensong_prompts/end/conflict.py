@@ -1,11 +1,11 @@
-"""Telling a conflict, beat by beat or, after /auto, in a few sentences."""
+"""Telling a conflict, and asking for each beat at table pace. `reach` asks at story pace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from evensong_engine.end import advice
-from evensong_engine.end.conflict import ARENAS, NEEDED, Conflict, Effort
+from evensong_engine.end.conflict import ARENAS, NEEDED, Effort
 from evensong_engine.end.odds import chance_after, pressing_wins
 from evensong_engine.steps import Ask
 from evensong_prompts.end import echoes
@@ -21,12 +21,16 @@ _RULES = {"road": "E8", "dream": "E17", "refresh": "E20", "ritual": "E21"}
 
 
 def begun(narrator: Narrator, scene: str, difficulty: int, **about: str) -> Telling[None]:
-    narrator.open_conflict = OpenConflict(scene)
+    narrator.open_conflict = narrator.here.conflict = OpenConflict(
+        scene, about.get("card", ""), about.get("regret", "")
+    )
     foe = narrator.foe(about["card"]) if scene == "road" else ""
     key, rules = f"end.conflict.{scene}", f"{_RULES[scene]} E11"
     line = narrator.ruled(key, rules, foe=foe, difficulty=difficulty)
     facts = {"scene": scene, "difficulty": difficulty, **about}
-    yield narrator.noted(replace(line, id="end.conflict", facts=facts))
+    yield narrator.tabled(narrator.noted(replace(line, id="end.conflict", facts=facts)))
+    if narrator.story_pace:
+        return
     yield from narrator.teach("end.teach.conflict")
     if narrator.open_conflict.manner == "inward":
         yield from narrator.teach("end.teach.inward")
@@ -45,17 +49,27 @@ def which_arena(narrator: Narrator, ask: Ask) -> Telling[Any]:
             )
             for stat in stats
         )
-        option = Option(arena, narrator.say(f"end.arena.{arena}"), note)
+        option = Option(arena, narrator.arena(arena), note)
         if conflict:
             option = _with_odds(narrator, option, conflict.entering(arena, narrator.wizard))
         options.append(option)
     text = narrator.say("end.which_arena.again" if conflict else "end.which_arena.first")
     rules = "E11 E12" if conflict else "E11"
-    return (yield from narrator.decide(ask, text, options, rules, action=True))
+    sounds = guessable(narrator, ask.options)
+    arena = yield from narrator.decide(ask, text, options, rules, action=True, sounds=sounds)
+    if isinstance(arena, str):
+        narrator.telling.arena = arena
+    return arena
+
+
+def guessable(narrator: Narrator, arenas: Iterable[str]) -> dict[str, str]:
+    """In a dream or a rest, to speak of a death is not to choose Murder."""
+    inward = narrator.telling.manner == "inward"
+    return {arena: arena for arena in arenas if not (inward and arena == "murder")}
 
 
 def which_aspect(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    efforts = {each.target: each for each in _conflict(narrator).efforts(narrator.wizard)}
+    efforts = {each.target: each for each in narrator.dice.efforts(narrator.wizard)}
     options = [
         _with_odds(narrator, Option(id, narrator.trait(id), aspect_note(narrator, id)), efforts[id])
         for id in ask.options
@@ -65,7 +79,7 @@ def which_aspect(narrator: Narrator, ask: Ask) -> Telling[Any]:
 
 
 def which_beat(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    conflict, telling = _conflict(narrator), _telling(narrator)
+    conflict, telling = narrator.dice, narrator.telling
     if telling.auto:
         return ask.default
     wins = pressing_wins(conflict.faces, conflict.counters)
@@ -95,7 +109,7 @@ def which_beat(narrator: Narrator, ask: Ask) -> Telling[Any]:
 
 def standing(narrator: Narrator) -> str:
     """The total, what is still to come, and whether pressing on wins."""
-    conflict = _conflict(narrator)
+    conflict = narrator.dice
     faces, lower = conflict.faces, len(conflict.faces) - MOST_FACES_SAID + 1
     said = (
         faces
@@ -119,7 +133,7 @@ def standing(narrator: Narrator) -> str:
 
 
 def _beat_option(narrator: Narrator, beat: str) -> Option:
-    conflict, label = _conflict(narrator), narrator.say(f"end.beat.label.{beat}")
+    conflict, label = narrator.dice, narrator.say(f"end.beat.label.{beat}")
     if beat == "yield":
         return Option(beat, label, narrator.say(f"end.beat.yield.{conflict.scene}"))
     if beat == "press":
@@ -133,13 +147,13 @@ def _beat_option(narrator: Narrator, beat: str) -> Option:
 
 def effort_name(narrator: Narrator, effort: Effort) -> str:
     if effort.beat == "escalate":
-        return narrator.say(f"end.arena.{effort.target}")
+        return narrator.arena(effort.target)
     return narrator.trait(effort.target)
 
 
 def _with_odds(narrator: Narrator, option: Option, effort: Effort) -> Option:
     """The chance is said only where it tells him something: he cannot win yet, and then might."""
-    conflict = _conflict(narrator)
+    conflict = narrator.dice
     chance = chance_after(conflict, effort.dice)
     worth_saying = chance and not pressing_wins(conflict.faces, conflict.counters)
     detail = narrator.say("end.to_win", odds=narrator.odds(chance)) if worth_saying else ""
@@ -147,14 +161,14 @@ def _with_odds(narrator: Narrator, option: Option, effort: Effort) -> Option:
 
 
 def rolled(narrator: Narrator, **facts: Any) -> Telling[None]:
-    telling, beat, target = _telling(narrator), facts["beat"], facts["target"]
+    telling, beat, target = narrator.telling, facts["beat"], facts["target"]
     first, *complications = facts["faces"]
     if beat in ("open", "escalate"):
         dice = narrator.book.listed(
             narrator.say("end.with_face", trait=narrator.trait(stat), face=face)
             for stat, face in zip(facts["stats"], facts["faces"], strict=True)
         )
-        arena = narrator.say(f"end.arena.{target}")
+        arena = narrator.arena(target)
         line = narrator.ruled(f"end.rolled.{beat}", "E11 E12", arena=arena, dice=dice)
         unsaid = "escalate", narrator.say(f"end.auto.{telling.manner}.{target}")
     else:
@@ -163,93 +177,116 @@ def rolled(narrator: Narrator, **facts: Any) -> Telling[None]:
         more = {"count": len(complications), "faces": narrator.book.listed(complications), "at": at}
         aspect = narrator.trait(target)
         line = narrator.ruled(f"end.rolled.{key}", "E12 E14", aspect=aspect, face=first, **more)
-        unsaid = beat, narrator.say("end.quoted", text=aspect)
+        unsaid = beat, narrator.say("end.quoted", text=narrator.handle(target))
+        telling.spent += [unsaid[1]] if beat == "tap" else []
     why = narrator.book.listed(
         narrator.say("end.die_face", sides=sides, face=face)
         for sides, face in zip(facts["sides"], facts["faces"], strict=True)
     )
     narrator.noted(line)
-    if telling.auto:
+    if not narrator.quiet:
+        yield replace(line, why=narrator.say("end.why.rolled", dice=why))
+    elif beat != "open" or not narrator.story_pace:
         telling.unsaid.append(unsaid)
-        return
-    yield replace(line, why=narrator.say("end.why.rolled", dice=why))
-    if beat == "untap" and not telling.complicated:
+    if beat == "untap" and not telling.complicated and not narrator.quiet:
         telling.complicated = True
         yield Line("end.complication", narrator.vary("end.complication", aspect=aspect), "story")
-    if beat != "open" and not _conflict(narrator).counters:
+    if beat != "open" and not narrator.dice.counters:
         telling.turned |= narrator.narrated
         yield from _turning_point(narrator, "end.turning.effort")
 
 
 def countered(narrator: Narrator, face: int) -> Telling[None]:
-    telling, here = _telling(narrator), narrator.here
-    counters = here.framing.entry["counters"]
-    if telling.counters_told < len(counters):
-        counter = narrator.fill(counters[telling.counters_told], **here.blanks)
-        yield narrator.told("end.counter", counter)
-    elif not telling.auto and not here.framing.veiled:
-        counter = narrator.vary(f"end.plain.counter.{telling.scene}", **here.blanks)
-        yield Line("end.counter", counter, "story")
-    telling.counters_told += 1
-    yield from _unless_auto(narrator, narrator.ruled("end.countered", "E12", face=face))
+    if not narrator.story_pace:
+        yield from counter(narrator)
+    yield from _unless_quiet(narrator, narrator.ruled("end.countered", "E12", face=face))
     yield from _turning_point(narrator, "end.turning.counter")
 
 
+def counter(narrator: Narrator) -> Iterator[Line]:
+    """The foe's next move in the story."""
+    telling, here = narrator.telling, narrator.here
+    counters = here.framing.entry["counters"]
+    if telling.counters_told < len(counters):
+        text = narrator.fill(counters[telling.counters_told], **here.blanks)
+        yield narrator.told("end.counter", text)
+    elif not telling.auto and not here.framing.veiled:
+        text = narrator.vary(f"end.plain.counter.{telling.scene}", **here.blanks)
+        yield Line("end.counter", text, "story")
+    telling.counters_told += 1
+
+
 def stumbled(narrator: Narrator, face: int) -> Telling[None]:
-    if not narrator.auto and not narrator.here.framing.veiled:
-        key = f"end.stumble.{_telling(narrator).manner}"
+    if not narrator.quiet and not narrator.here.framing.veiled:
+        key = f"end.stumble.{narrator.telling.manner}"
         yield Line("end.stumble", narrator.vary(key), "story")
-    yield from _unless_auto(narrator, narrator.ruled("end.stumbled", "E12 E15", face=face))
+    yield from _unless_quiet(narrator, narrator.ruled("end.stumbled", "E12 E15", face=face))
 
 
 def outcome(narrator: Narrator, won: bool, total: int) -> Telling[None]:
-    telling = _telling(narrator)
+    telling = narrator.telling
     narrator.open_conflict = None
-    yield from _summed_up(narrator, telling)
+    yield from summed_up(narrator)
     how = "won" if won else "lost"
     narrator.memory["outcome"] = narrator.say(f"end.outcome.title.{how}", total=total)
     text = narrator.say(f"end.outcome.{how}", total=total)
-    yield Line("end.outcome", text, "result", facts={"won": won}, rules=("E12",))
-    yield narrator.told("end.aftermath", narrator.framed(how))
+    result = Line("end.outcome", text, "result", facts={"won": won}, rules=("E12",))
+    aftermath = narrator.told("end.aftermath", narrator.framed(how))
+    if narrator.story_pace:
+        yield aftermath
+        yield _what_it_cost(narrator, replace(result, why=f"{narrator.workings()} {text}"))
+    else:
+        yield from (result, aftermath)
     if telling.auto and not won and "KH" in narrator.state.hand:
         yield narrator.ruled("end.remind.after_auto", "E19", "info")
 
 
-def _summed_up(narrator: Narrator, telling: OpenConflict) -> Iterator[Line]:
-    """What /auto did, in up to three sentences."""
-    sentences = []
-    for beat in ("escalate", "tap", "untap"):
-        names = [name for each, name in telling.unsaid if each == beat]
+def _what_it_cost(narrator: Narrator, result: Line) -> Line:
+    """The aftermath has told how it went. A rest gives all back, and the Ritual has said it."""
+    telling = narrator.telling
+    if not telling.spent or telling.scene in ("refresh", "ritual"):
+        return narrator.tabled(result)
+    if all(aspect.tapped for aspect in narrator.wizard.aspects):
+        return replace(result, text=narrator.say("end.all_spent"))
+    first, *others = telling.spent
+    more = narrator.say("end.beat.lower", number=narrator.number(len(others)))
+    names = narrator.book.listed([first, more] if others[1:] else telling.spent, "or")
+    return replace(result, text=narrator.say("end.spent", names=names))
+
+
+def summed_up(narrator: Narrator) -> Iterator[Line]:
+    """The beats that went unsaid, in up to three sentences. At story pace, in one."""
+    telling = narrator.telling
+    unsaid, telling.unsaid = telling.unsaid, []
+
+    def sentence(beat: str, key: str = "") -> str:
+        names = [name for each, name in unsaid if each == beat]
         if len(names) > MOST_NAMED:
             names[MOST_NAMED - 1 :] = [narrator.say("end.auto.more")]
-        if names:
-            sentences.append(narrator.vary(f"end.auto.{beat}", names=narrator.book.listed(names)))
-    if sentences:
-        yield Line("end.auto", " ".join(sentences), "story", rules=("E12",))
+        key = f"end.auto.{key or beat}"
+        return narrator.vary(key, names=narrator.book.listed(names)) if names else ""
+
+    if not narrator.story_pace:
+        if text := " ".join(filter(None, map(sentence, ("escalate", "tap", "untap")))):
+            yield Line("end.auto", text, "story", rules=("E12",))
+        return
+    text = sentence("tap", "ritual") if telling.scene == "ritual" else ""
+    if text := text or ("" if telling.in_own_words else sentence("escalate")):
+        yield narrator.told("end.auto", text)
 
 
 def _turning_point(narrator: Narrator, key: str) -> Telling[None]:
     """The one invitation to narrate in the course of a conflict."""
-    telling = _telling(narrator)
-    if not telling.turned and not telling.auto:
+    telling = narrator.telling
+    if not (telling.turned or telling.auto or narrator.story_pace):
         telling.turned = True
         yield from narrator.invite("end.turning", narrator.vary(key))
 
 
-def _unless_auto(narrator: Narrator, line: Line) -> Iterator[Line]:
+def _unless_quiet(narrator: Narrator, line: Line) -> Iterator[Line]:
     narrator.noted(line)
-    if not narrator.auto:
+    if not narrator.quiet:
         yield line
-
-
-def _conflict(narrator: Narrator) -> Conflict:
-    assert narrator.state.conflict
-    return narrator.state.conflict
-
-
-def _telling(narrator: Narrator) -> OpenConflict:
-    assert narrator.open_conflict
-    return narrator.open_conflict
 
 
 EVENTS: Wording = {

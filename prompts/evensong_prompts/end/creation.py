@@ -12,14 +12,11 @@ from evensong_prompts.lines import Line, Option, Telling
 from evensong_prompts.template import fill
 
 
-def letter(narrator: Narrator) -> Telling[None]:
+def welcome(narrator: Narrator) -> Telling[None]:
     yield narrator.line("end.content_note")
     yield from narrator.teach("end.teach.premise")
     if narrator.options["dice"] == "own":
         yield narrator.line("end.own_dice")
-    yield narrator.part("letter")
-    sender = narrator.say("end.letter_from")
-    yield Line("end.letter", narrator.say("end.letter"), "speech", sender, "speech")
 
 
 def which_wizard(narrator: Narrator, ask: Ask) -> Telling[Any]:
@@ -29,6 +26,9 @@ def which_wizard(narrator: Narrator, ask: Ask) -> Telling[Any]:
     chosen = yield from narrator.ask(replace(question, rules=("E1", "E2", "E3")))
     changed = narrator.memory["pronouns"] != before
     narrator.pronouns_chosen = changed or bool(narrator.options.get("pronouns"))
+    yield narrator.part("letter")
+    sender = narrator.say("end.letter_from")
+    yield Line("end.letter", narrator.say("end.letter"), "speech", sender, "speech")
     return chosen
 
 
@@ -104,9 +104,12 @@ def created(narrator: Narrator) -> Telling[None]:
     places, listed = narrator.book.entries("end.settings"), narrator.state.settings
     narrator.memory["places"] = {each.id: places[each.id]["name"] for each in listed}
     yield narrator.sheet_block()
+    length = narrator.options.get("length") or "standard"
+    takes = narrator.say(f"common.takes.{narrator.memory['pace']}.{length}")
+    yield narrator.line("end.journey_takes", takes=takes)
 
 
-EVENTS: Wording = {"end.letter": letter, "end.taken": taken, "end.created": created}
+EVENTS: Wording = {"end.letter": welcome, "end.taken": taken, "end.created": created}
 ASKS: Wording = {
     "end.wizard": which_wizard,
     "end.name": name,

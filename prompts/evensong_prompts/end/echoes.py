@@ -7,7 +7,7 @@ from evensong_prompts.end.narrator import Narrator, quotation
 from evensong_prompts.lines import Line
 
 SORTS = ("pick", "words", "aspect")
-KEPT_OF_EACH = 8
+KEPT_OF_EACH = 16
 PICKS_AT_GRAYSTEAD = 3
 
 
@@ -27,50 +27,34 @@ def origin(narrator: Narrator, aspect: str) -> str:
 
 
 def on_the_road(narrator: Narrator) -> Iterator[Line]:
-    """One thing from an earlier turn that has not come back yet. The sorts take turns."""
-    first = narrator.state.turn % len(SORTS)
-    for sort in SORTS[first:] + SORTS[:first]:
-        for echo in _still_true(narrator, sort):
-            waited = narrator.state.turn - echo["turn"]
-            if not echo["heard"] and waited >= (2 if sort == "words" else 1):
-                echo["heard"] = True
-                yield _recalled(narrator, sort, echo, "recalled")
-                return
+    """Every other turn, a pick that has not come back yet, if there is room for it at the end."""
+    picks = _picks(narrator)
+    waiting = [echo for echo in picks if not echo["heard"]]
+    if waiting and narrator.state.turn % 2 and len(picks) - len(waiting) < PICKS_AT_GRAYSTEAD:
+        waiting[0]["heard"] = True
+        yield _recalled(narrator, waiting[0], "recalled")
 
 
 def at_graystead(narrator: Narrator) -> Iterator[Line]:
-    """A few picks, those not yet recalled first, then the last of his Fallout and of his words."""
-    picks = {echo["what"]: echo for echo in _still_true(narrator, "pick")}.values()
-    chosen = sorted(picks, key=lambda echo: echo["heard"])[:PICKS_AT_GRAYSTEAD]
-    echoes = [("pick", echo) for echo in sorted(chosen, key=lambda echo: echo["turn"])]
-    echoes += [("aspect", echo) for echo in _still_true(narrator, "aspect")[-1:]]
-    for sort, echo in echoes:
-        yield _recalled(narrator, sort, echo, "graystead")
+    """A few picks, first those recalled on the road, so that each leads somewhere. His words."""
+    picks = {echo["what"]: echo for echo in _picks(narrator)}.values()
+    chosen = sorted(picks, key=lambda echo: not echo["heard"])[:PICKS_AT_GRAYSTEAD]
+    for echo in sorted(chosen, key=lambda echo: echo["turn"]):
+        yield _recalled(narrator, echo, "graystead")
     if parting := narrator.memory["parting"]:
         yield narrator.told("end.echo", narrator.say("end.echo.parting", words=parting))
     else:
-        for echo in _still_true(narrator, "words")[-1:]:
-            yield _recalled(narrator, "words", echo, "graystead")
+        for echo in narrator.memory["echoes"]["words"][-1:]:
+            text = narrator.vary("end.echo.words", words=echo["what"], at=echo["at"])
+            yield narrator.told("end.echo", text)
 
 
-def _still_true(narrator: Narrator, sort: str) -> list[dict[str, Any]]:
-    """An Aspect may have been lost since, and a pick may have left with its pack."""
-    known = {
-        "pick": narrator.book.entries("end.outcomes"),
-        "aspect": [aspect.id for aspect in narrator.wizard.aspects],
-    }
-    echoes = narrator.memory["echoes"][sort]
-    return [echo for echo in echoes if sort not in known or echo["what"] in known[sort]]
+def _picks(narrator: Narrator) -> list[dict[str, Any]]:
+    """A pick may have left with its pack."""
+    known = narrator.book.entries("end.outcomes")
+    return [echo for echo in narrator.memory["echoes"]["pick"] if echo["what"] in known]
 
 
-def _recalled(narrator: Narrator, sort: str, echo: dict[str, Any], where: str) -> Line:
-    what, at = echo["what"], echo["at"]
-    if sort == "pick":
-        text = narrator.fill(narrator.book.entries("end.outcomes")[what][where], at=at)
-    elif sort == "words":
-        text = narrator.vary("end.echo.words", words=what, at=at)
-    else:
-        aspect = narrator.wizard.aspect(what)
-        key = f"end.echo.{where}.{'gift' if aspect.sides > 4 else 'hurt'}"
-        text = narrator.vary(key, aspect=aspect.name, at=at)
-    return narrator.told("end.echo", text)
+def _recalled(narrator: Narrator, pick: dict[str, Any], where: str) -> Line:
+    outcome = narrator.book.entries("end.outcomes")[pick["what"]]
+    return narrator.told("end.echo", narrator.fill(outcome[where], at=pick["at"]))

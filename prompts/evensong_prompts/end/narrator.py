@@ -1,12 +1,14 @@
 """What every part of the telling shares: the journey, the open scene, and the names of things."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from evensong_engine.end.cards import RANKS, SUITS
+from evensong_engine.end.conflict import Conflict, Effort
 from evensong_engine.end.journey import Journey
 from evensong_engine.end.wizard import Wizard
 from evensong_engine.steps import Ask, Facts, Move
@@ -18,6 +20,12 @@ Wording: TypeAlias = Mapping[str, Callable[..., Telling[Any]]]
 """By a step's id, what words it: given the narrator, and then an Ask or an event's facts."""
 
 LONGEST_QUOTATION = 200
+_PROSPECTS = (0.2, 0.4, 0.6, 0.85)
+"""Where each of the words for a chance gives way to the next."""
+_ASIDE = re.compile(
+    r", (?=(?:who|whose|whom|which|where|when|an?|the|my|our|his|her|their|not|for|after"
+    r"|one|two|three|four|five|six|seven|eight|nine|ten|\d+)\b)"
+)
 
 
 @dataclass
@@ -33,8 +41,14 @@ class OpenScene:
     """What set the scene, for a player who comes back to it."""
     answer: str = ""
     """What the player first wrote in it."""
-    answers: dict[str, str] = field(default_factory=dict)
-    """At the Ritual, the answer to each Regret."""
+    speeches: int = 0
+    """At the Ritual, how many Apostles have spoken."""
+    conflict: "OpenConflict | None" = None
+    """Its conflict, which is still here once it is over."""
+    begged: str = ""
+    """A question that an outcome raised. Table pace adds no question, so it closes the scene."""
+    setting: str = ""
+    """On the road, the id of its place."""
 
 
 @dataclass
@@ -42,6 +56,10 @@ class OpenConflict:
     """How far the telling of a conflict has got."""
 
     scene: str
+    card: str = ""
+    regret: str = ""
+    arena: str = ""
+    """The last that the player chose."""
     counters_told: int = 0
     turned: bool = False
     complicated: bool = False
@@ -49,6 +67,26 @@ class OpenConflict:
     auto: bool = False
     unsaid: list[tuple[str, str]] = field(default_factory=list)
     """The beats that /auto has yet to sum up, each with its Arena or Aspect."""
+    handed_over: bool = False
+    """A person has given /auto, which makes no choice that says who the wizard is."""
+    passed_over: tuple[str, ...] = ()
+    """The questions that it answers as Enter would."""
+    to_make: list[Effort] | None = None
+    """What is left of the plan that he is following. None before there is one."""
+    final: bool = False
+    """He has staked everything on that plan."""
+    leads: list[str] = field(default_factory=list)
+    """The order in which his Aspects come to mind."""
+    reached: int = 0
+    """How many plans the player has chosen."""
+    in_own_words: bool = False
+    """They told the last of those themselves."""
+    answered: bool = False
+    """The foe has answered that plan with a counter."""
+    spent: list[str] = field(default_factory=list)
+    """The names of the Aspects tapped."""
+    declined: set[str] = field(default_factory=set)
+    """The moments at which the player has chosen to keep a red card."""
 
     @property
     def manner(self) -> str:
@@ -59,6 +97,10 @@ class Narrator(Teller):
     state: Journey
     open_scene: OpenScene | None = None
     open_conflict: OpenConflict | None = None
+    open_ask = ""
+    """The engine's question that is being answered, if one is."""
+    agreed: dict[str, Any]
+    """Answers to the engine's next questions that one choice has settled. None is the default."""
     pronouns_chosen = False
     """In creation: whether the player has given pronouns, by a flag or by /pronouns."""
 
@@ -69,6 +111,27 @@ class Narrator(Teller):
     @property
     def auto(self) -> bool:
         return bool(self.open_conflict and self.open_conflict.auto)
+
+    @property
+    def story_pace(self) -> bool:
+        return bool(self.memory["pace"] == "story")
+
+    @property
+    def quiet(self) -> bool:
+        """Whether the beats go unsaid."""
+        handed_over = self.open_conflict and self.open_conflict.handed_over
+        return bool(self.story_pace or self.auto or handed_over)
+
+    @property
+    def telling(self) -> OpenConflict:
+        """The open scene's conflict."""
+        assert self.here.conflict
+        return self.here.conflict
+
+    @property
+    def dice(self) -> Conflict:
+        assert self.state.conflict
+        return self.state.conflict
 
     @property
     def here(self) -> OpenScene:
@@ -120,6 +183,15 @@ class Narrator(Teller):
             return self.say(f"end.stat.{id}")
         return unstopped(self.wizard.aspect(id).name)
 
+    def handle(self, id: str) -> str:
+        """An Aspect's name, less any aside: "Edric", for "Edric, who brings the coal"."""
+        return _ASIDE.split(self.trait(id))[0] or self.trait(id)
+
+    def arena(self, id: str) -> str:
+        """In a dream or a rest, an Arena goes by its inner name."""
+        inward = self.open_conflict and self.open_conflict.manner == "inward"
+        return self.say(f"end.inner_arena.{id}" if inward else f"end.arena.{id}")
+
     def regret(self, id: str) -> str:
         """A Regret's text, ready to go between quotation marks."""
         return unstopped(self.wizard.regret(id).text)
@@ -137,6 +209,12 @@ class Narrator(Teller):
         percent = round(chance * 100)
         return self.say("end.percent", percent=min(max(percent, chance > 0), 99 + (chance == 1)))
 
+    def prospect(self, chance: Fraction) -> str:
+        """A chance in a word or two."""
+        if chance in (0, 1):
+            return self.say("end.prospect.sure" if chance else "end.prospect.none")
+        return self.book.template("end.prospect.between", bisect(_PROSPECTS, chance))
+
     # Lines.
 
     def told(self, id: str, text: str) -> Line:
@@ -147,10 +225,35 @@ class Narrator(Teller):
         """A line that /why explains by these rules, given as "E1 E2"."""
         return Line(key, self.say(key, **facts), style, rules=tuple(rules.split()))
 
+    def tabled(self, line: Line) -> Line:
+        """Cards and sums, which are said only at table pace."""
+        return replace(line, style="record") if self.story_pace else line
+
+    def workings(self) -> str:
+        """The ledger so far, for /why."""
+        return " ".join(self.memory["ledger"])
+
     def noted(self, line: Line) -> Line:
         """Enter a line in the ledger, which becomes the page's next block of mechanics."""
         self.memory["ledger"].append(line.text)
         return line
+
+    def moved(self, ask: str, reply: Any) -> Iterator[Line]:
+        """For a program at story pace: the line that would do the same at table pace."""
+        if isinstance(reply, Move):
+            reply = f"/{reply.name} {reply.argument}".strip()
+        elif isinstance(reply, list):
+            reply = ", ".join(map(str, reply))
+        elif reply.startswith("/"):
+            reply = f"/{reply}"
+        if self.story_pace:
+            yield Line("end.move", f"{ask}: {reply}", "record", facts={"ask": ask, "answer": reply})
+
+    @property
+    def at_the_table(self) -> str:
+        """The question that table pace would have open, where a command could be given too."""
+        assert self.question
+        return self.open_ask or self.question.id.replace("end.sequel", "end.closing")
 
     def tally(self) -> str:
         return self.say("page.now", tally=self.say("page.regret.tally", grief=self.wizard.grief))
@@ -177,15 +280,25 @@ class Narrator(Teller):
         return {**texts, "counters": []}
 
     def teach(self, key: str, /, **facts: object) -> Telling[None]:
-        if not self.auto:
+        if not (self.auto or (self.quiet and not self.story_pace)):
             yield from super().teach(key, **facts)
+
+    def teach_at_table(self, key: str) -> Telling[None]:
+        if not self.story_pace:
+            yield from self.teach(key)
 
     # Questions.
 
     def put(self, question: Question) -> Telling[Any]:
-        if self.auto:
+        if self.auto or (self.open_conflict and question.id in self.open_conflict.passed_over):
             return question.default
         return (yield from super().put(question))
+
+    def invite(
+        self, id: str, text: str, *, asked: bool = True, keep: bool = True, action: bool = False
+    ) -> Telling[str]:
+        """In this game the page keeps every question above its answer."""
+        return super().invite(id, text, asked=asked, keep=keep, action=action)
 
     def picks(
         self, id: str, text: str, options: Iterable[Option], default: list[str], most: int = 0

@@ -1,9 +1,10 @@
 """Who, where and what now, for a player who may have been away a month. It changes nothing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evensong_prompts.end.narrator import Narrator
-from evensong_prompts.end.sheet import how_far
+from evensong_prompts.end.sheet import how_far, stops_left
 from evensong_prompts.lines import Line
 
 
@@ -22,17 +23,26 @@ def recap(narrator: Narrator) -> Iterator[Line]:
         for echo in narrator.memory["echoes"]["words"][-1:]:
             yield narrator.line("end.recap.words", words=echo["what"], at=echo["at"])
         about_to_be_said = narrator.question and narrator.question.id == "end.setting"
-        distance = "" if at_the_end or about_to_be_said else how_far(narrator)
+        far = stops_left if narrator.story_pace else how_far
+        distance = "" if at_the_end or about_to_be_said else far(narrator)
         grief = narrator.wizard.grief
         standing = narrator.say("end.recap.standing", grief=grief, distance=distance)
         yield Line("end.standing", standing.strip())
         yield narrator.line("end.recap.regrets")
+    yield from open_scene(narrator)
+
+
+def open_scene(narrator: Narrator) -> Iterator[Line]:
     if here := narrator.open_scene:
         yield narrator.heading(here.heading)
         if here.opening and not here.framing.veiled:
             yield Line("end.recap_scene", here.framing.mine or here.opening, "story")
-            if (regret := here.blanks.get("regret")) and regret not in here.opening:
-                yield narrator.line("end.recap.facing", regret=regret)
+            if regret := here.blanks.get("regret"):
+                # The page names it again, since the answer may be the first thing there.
+                facing = narrator.told(
+                    "end.recap.facing", narrator.say("end.recap.facing", regret=regret)
+                )
+                yield replace(facing, style="page" if regret in here.opening else "info")
 
 
 def _who(narrator: Narrator) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from evensong_engine.refusal import Refusal
+from evensong_engine.steps import Move
 from evensong_prompts.end.narrator import Narrator
 from evensong_prompts.end.sheet import regret_option
 from evensong_prompts.lines import Line, Option, Question, Telling
@@ -11,12 +12,15 @@ NONE = "none"
 
 
 def reword(narrator: Narrator) -> Telling[None]:
+    given_at = narrator.at_the_table
     if (id := (yield from _which(narrator, "end.reword"))) == NONE:
         return
     old = narrator.wizard.regret(id).text
     question = narrator.phrase("end.reword_text", narrator.say("end.reword.how"), old, "E2")
     if (new := (yield from narrator.ask(question))) != old:
         narrator.wizard.reword(id, new)
+        for move in (given_at, Move("reword")), ("end.reword_which", id), (question.id, new):
+            yield from narrator.moved(*move)
         yield narrator.noted(narrator.ruled("end.reword.done", "E2", old=old, new=new))
 
 

@@ -1,12 +1,14 @@
 """Telling dreams and Refreshes, and remembering how each Regret went."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from evensong_engine.steps import Ask, Facts
 from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, capitalised, quotation
+from evensong_prompts.end.reminders import unwritten
 from evensong_prompts.end.sheet import regret_option
-from evensong_prompts.lines import Line, Telling
+from evensong_prompts.lines import Line, Option, Telling
 
 VERDICTS = {
     ("dream", True): "overcome",
@@ -14,13 +16,14 @@ VERDICTS = {
     ("refresh", True): "reconciled",
     ("refresh", False): "refresh_lost",
 }
+REGRETS_OFFERED = 3
 _TAUNTS = {"overcome": "overcome", "dream_lost": "lost"}
 
 
 def dream(narrator: Narrator, card: str, reopened: bool) -> Telling[None]:
     narrator.open_scene = None
     text = narrator.vary("end.dream.comes", card=narrator.card(card))
-    yield Line("end.dream", text, "result", rules=("E17",))
+    yield narrator.tabled(Line("end.dream", text, "result", rules=("E17",)))
     yield from narrator.teach("end.teach.dream")
     if reopened:
         yield narrator.ruled("end.dream.reopened", "E17")
@@ -31,6 +34,22 @@ def which_regret(narrator: Narrator, ask: Ask) -> Telling[Any]:
     options = [regret_option(narrator, id) for id in ask.options]
     text, rules = narrator.say(f"end.{scene}.which"), "E17" if scene == "dream" else "E20"
     return (yield from narrator.decide(ask, text, options, rules))
+
+
+def a_few_regrets(narrator: Narrator, ask: Ask) -> Telling[Any]:
+    """Story pace turns first to the Regrets that have not come up yet."""
+    fresh, wizard = unwritten(narrator), narrator.wizard
+    in_order = sorted(
+        narrator.chance.order("regrets", list(ask.options)),
+        key=lambda id: (wizard.regret(id).reconciled, id not in fresh, id != ask.default),
+    )
+    if ask.facts["scene"] == "dream":
+        return in_order[0]
+    options = [Option(id, narrator.regret(id)) for id in in_order]
+    ask, text = replace(ask, default=in_order[0]), narrator.say("end.refresh.which")
+    unlisted = len(options) - REGRETS_OFFERED
+    yield from narrator.teach("end.teach.any_regret")
+    return (yield from narrator.decide(ask, text, options, "E20", unlisted=unlisted))
 
 
 def tempted(narrator: Narrator, regret: str, lord: str, setting: str) -> Telling[None]:
@@ -57,8 +76,7 @@ def tempted(narrator: Narrator, regret: str, lord: str, setting: str) -> Telling
             yield from last_time(narrator, regret)
         yield Line("end.speech", "\n\n".join(speeches), "speech", capitalised(introduced), "speech")
         here.opening = narrator.framed("scene")
-    yield from narrator.teach("end.teach.playing_grief")
-    here.answer = yield from narrator.invite("end.answer", narrator.framed("question"), asked=True)
+    yield from _first_answer(narrator)
 
 
 def rested(narrator: Narrator, regret: str) -> Telling[None]:
@@ -73,8 +91,15 @@ def rested(narrator: Narrator, regret: str) -> Telling[None]:
     if not framing.veiled:
         yield from last_time(narrator, regret)
         here.opening = narrator.framed("scene")
+    yield from _first_answer(narrator)
+
+
+def _first_answer(narrator: Narrator) -> Telling[None]:
     yield from narrator.teach("end.teach.playing_grief")
-    here.answer = yield from narrator.invite("end.answer", narrator.framed("question"), asked=True)
+    question = narrator.framed("question")
+    narrator.here.answer = yield from narrator.invite(
+        "end.answer", question, action=narrator.story_pace
+    )
 
 
 def faced(narrator: Narrator, scene: str, regret: str, won: bool, before: Facts) -> Telling[None]:
@@ -93,19 +118,28 @@ def faced(narrator: Narrator, scene: str, regret: str, won: bool, before: Facts)
         keys.append("end.faced.ready")
     text = " ".join(narrator.say(key, **facts) for key in keys)
     rules = ("E17",) if scene == "dream" else ("E20",)
-    yield narrator.noted(Line("end.faced", text, "result", rules=rules))
+    line = narrator.noted(Line("end.faced", text, "result", rules=rules))
+    if narrator.story_pace:
+        keys = [key for key in keys if key not in ("end.faced.grows", "end.faced.shrinks")]
+        facts["regret"] = narrator.handle(regret)
+        line = replace(line, text=" ".join(narrator.say(key, **facts) for key in keys))
+    yield line
     if not won:
-        yield from narrator.teach("end.teach.grief")
+        yield from teach_grief(narrator)
     yield narrator.mechanics()
 
     question = narrator.vary(f"end.last_word.{verdict}")
     last_word = yield from narrator.invite("end.last_word", question, keep=False)
-    yield regret_block(narrator, regret, verdict, last_word or narrator.here.answer)
+    yield _regret_block(narrator, regret, verdict, last_word)
     answer = quotation(narrator.here.answer or last_word)
     narrator.memory["faced"][regret] = {"verdict": verdict, "answer": answer}
 
 
-def regret_block(narrator: Narrator, id: str, verdict: str, answer: str) -> Line:
+def teach_grief(narrator: Narrator) -> Telling[None]:
+    return narrator.teach("end.teach.story.grief" if narrator.story_pace else "end.teach.grief")
+
+
+def _regret_block(narrator: Narrator, id: str, verdict: str, answer: str) -> Line:
     regret = narrator.wizard.regret(id)
     title = narrator.say(f"page.regret.{verdict}", grief=narrator.wizard.grief)
     text = narrator.say(f"page.regret.{regret.kind}", regret=regret.text)
@@ -117,7 +151,7 @@ def introduction(narrator: Narrator, apostle: str, *, named: bool = False) -> It
     sentences = []
     if named:
         key = "end.ritual.again" if apostle in narrator.memory["met"] else "end.ritual.stranger"
-        key = key if narrator.here.answers else "end.ritual.first"
+        key = key if narrator.here.speeches else "end.ritual.first"
         sentences.append(narrator.vary(key, apostle=narrator.apostle(apostle)[1]))
     if apostle not in narrator.memory["met"]:
         narrator.memory["met"].append(apostle)
@@ -133,6 +167,8 @@ def last_time(narrator: Narrator, regret: str) -> Iterator[Line]:
         if before["answer"]:
             text += " " + narrator.vary("end.last_time.answer", answer=before["answer"])
         yield narrator.told("end.last_time", text)
+    elif (raised := narrator.memory["raised"].get(regret)) and raised["answer"]:
+        yield narrator.told("end.last_time", narrator.vary("end.last_time.raised", **raised))
 
 
 def _taunt(narrator: Narrator, regret: str, lord: str) -> str:
@@ -151,3 +187,4 @@ EVENTS: Wording = {
     "end.faced": faced,
 }
 ASKS: Wording = {"end.regret": which_regret}
+STORY_ASKS: Wording = {"end.regret": a_few_regrets}

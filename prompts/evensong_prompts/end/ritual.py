@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evensong_prompts.end import echoes
 from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, capitalised
-from evensong_prompts.end.regrets import introduction, last_time, regret_block
+from evensong_prompts.end.regrets import introduction, last_time
 from evensong_prompts.lines import Line, Telling
 from evensong_prompts.teller import Framing
 
@@ -29,7 +29,7 @@ def voiced(narrator: Narrator, apostle: str, regret: str) -> Telling[None]:
     if (yield from _speech(narrator, apostle, "regret", regret=narrator.regret(regret))):
         yield from last_time(narrator, regret)
     question = narrator.vary("end.ritual.answer", apostle=narrator.apostle(apostle)[1])
-    narrator.here.answers[regret] = yield from narrator.invite("end.answer", question)
+    yield from narrator.invite("end.answer", question)
 
 
 def dark_dreamer(narrator: Narrator, apostle: str) -> Telling[None]:
@@ -41,22 +41,26 @@ def _speech(narrator: Narrator, apostle: str, plain: str, **blanks: str) -> Tell
     """Each speech is dealt, so that /x, /veil and /mine reach it. Returns whether it was made."""
     entry = narrator.book.entries("end.apostles")[apostle]
     framing = yield from narrator.deal("end.apostles", [entry], narrator.plain(plain, "ritual"))
+    here = narrator.here
+    here.opening, here.blanks = "", blanks
     if framing.mine or framing.veiled:
         yield narrator.frame("end.speech", framing, "")
+        here.speeches += 1
         return False
     speaker = capitalised(narrator.apostle(apostle)[0])
-    narrator.here.opening = speech = narrator.fill(framing.entry["ritual"], **blanks)
+    here.opening = speech = narrator.fill(framing.entry["ritual"], **blanks)
     if framing.entry is entry:
         yield from introduction(narrator, apostle, named=True)
     yield Line("end.speech", speech, "speech", speaker, "speech")
+    here.speeches += 1
     return True
 
 
 def death(narrator: Narrator, ending: str) -> Telling[None]:
-    answers, wizard = narrator.here.answers, narrator.wizard
     yield narrator.mechanics()
+    yield _all_eight(narrator, ending)
     question = narrator.say(f"end.death.{ending}.ask")
-    yield from narrator.invite("end.last_moment", question, asked=True)
+    yield from narrator.invite("end.last_moment", question)
     yield narrator.told("end.death", narrator.say(f"end.death.{ending}.told"))
 
     narrator.here.heading, narrator.here.opening = narrator.say("end.death.heading"), ""
@@ -66,30 +70,37 @@ def death(narrator: Narrator, ending: str) -> Telling[None]:
     epitaph = yield from narrator.ask(
         narrator.phrase("end.epitaph", narrator.say("end.death.ask"), usual)
     )
-    keep = "narration" if epitaph == usual else "player"
-    yield Line("end.epitaph", epitaph, "story" if epitaph == usual else "player", keep=keep)
+    if epitaph == usual:
+        yield narrator.told("end.epitaph", epitaph)
+    else:
+        yield Line("end.epitaph", narrator.say("end.death.ask"), "page", keep="narration")
+        yield Line("end.epitaph", epitaph, "player", keep="player")
 
     yield from _as_left(narrator)
-    for regret in wizard.regrets:
-        yield regret_block(narrator, regret.id, ending, answers[regret.id])
-
     yield narrator.line("end.debrief.out")
     yield from narrator.reflect()
     yield narrator.line("end.debrief.close")
 
 
+def _all_eight(narrator: Narrator, ending: str) -> Line:
+    """The record that they were faced, folded away. His answers stand under the speeches."""
+    wizard = narrator.wizard
+    lines = (narrator.say(f"page.regret.{each.kind}", regret=each.text) for each in wizard.regrets)
+    title = narrator.say(f"page.regret.{ending}", grief=wizard.grief)
+    return Line("end.regret", "\n".join(lines), "page", title, "mechanics")
+
+
 def _as_left(narrator: Narrator) -> Iterator[Line]:
-    """The page names only those faced on the road, since all eight follow there in any case."""
     groups: dict[str, list[str]] = {how: [] for how in AS_LEFT}
     for regret in narrator.wizard.regrets:
         marks = [mark for mark in ("overcome", "reconciled") if getattr(regret, mark)]
         how = "_".join(marks) or ("struggled" if regret.times_faced else "carried")
-        groups[how].append(narrator.say("end.quoted", text=narrator.regret(regret.id)))
+        groups[how].append(narrator.say("end.quoted", text=narrator.handle(regret.id)))
     yield narrator.told("end.as_left", narrator.say("end.death.left"))
     for how, regrets in groups.items():
         if regrets:
             text = narrator.say(f"end.death.as_left.{how}", regrets=narrator.book.listed(regrets))
-            yield Line("end.as_left", text, "story", keep="" if how == "carried" else "narration")
+            yield narrator.told("end.as_left", text)
 
 
 EVENTS: Wording = {

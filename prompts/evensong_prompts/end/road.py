@@ -1,18 +1,13 @@
-"""Telling a turn on the road."""
+"""Telling a turn on the road. `route` puts its choices."""
 
 from dataclasses import replace
-from typing import Any
 
-from evensong_engine.end.advice import HEAVY_GRIEF
-from evensong_engine.end.cards import rank
-from evensong_engine.steps import Ask
-from evensong_prompts.end import echoes
+from evensong_prompts.end import echoes, reminders
 from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, quotation
-from evensong_prompts.end.red_cards import remind
-from evensong_prompts.end.sheet import how_far
+from evensong_prompts.end.regrets import teach_grief
 from evensong_prompts.lines import Line, Option, Telling
 
-MOST_OUTCOMES_OFFERED = 6
+OUTCOMES_OFFERED = {"table": 6, "story": 3}
 
 
 def set_out(narrator: Narrator, setting: str) -> Telling[None]:
@@ -26,16 +21,16 @@ def set_out(narrator: Narrator, setting: str) -> Telling[None]:
     here.opening = narrator.framed("description")
     yield narrator.frame("end.scene", framing, here.opening)
     yield from narrator.teach("end.teach.narrating")
-    parting = yield from narrator.invite("end.parting", narrator.vary("end.parting"), asked=True)
+    parting = yield from narrator.invite("end.parting", narrator.vary("end.parting"))
     narrator.memory["parting"] = quotation(parting)
 
 
 def turn(narrator: Narrator, scene_cards: list[str], opposition_cards: list[str]) -> Telling[None]:
-    yield from narrator.teach("end.teach.turn")
+    yield from narrator.teach_at_table("end.teach.turn")
     text = narrator.say("end.turn", turn=narrator.state.turn, cards=narrator.cards(scene_cards))
     facts = {"scene_cards": scene_cards, "opposition_cards": opposition_cards}
     why = narrator.say("end.why.turn", cards=narrator.cards(opposition_cards))
-    yield Line("end.turn", text, "result", facts=facts, rules=("E10",), why=why)
+    yield narrator.tabled(Line("end.turn", text, "result", facts=facts, rules=("E10",), why=why))
 
 
 def escalation(
@@ -46,7 +41,7 @@ def escalation(
     why = narrator.say("end.why.escalation", cards=narrator.cards(cards), amount=amount)
     facts = {"cards": cards, "amount": amount, "criticals": criticals}
     rules = ("E7",) if amount == 1 else ("E18",)
-    yield Line("end.escalation", text, "result", facts=facts, rules=rules, why=why)
+    yield narrator.tabled(Line("end.escalation", text, "result", facts=facts, rules=rules, why=why))
     if criticals:
         suit, *others = dict.fromkeys(card[-1] for card in criticals)
         factions = narrator.book.listed(narrator.say(f"end.faction.{each}") for each in others)
@@ -54,52 +49,12 @@ def escalation(
         chain = narrator.told("end.chain", narrator.vary(f"end.chain.{suit}", spread=spread))
         why = narrator.say("end.why.chain", foes=narrator.foes(criticals))
         yield replace(chain, rules=("E8",), why=why)
-        yield from narrator.teach("end.teach.chain")
+        yield from narrator.teach_at_table("end.teach.chain")
 
 
 def drawn_on(narrator: Narrator, card: str) -> Telling[None]:
     line = narrator.ruled("end.drawn_on", "E10", card=narrator.card(card))
-    yield replace(line, facts={"card": card})
-
-
-def which_setting(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    narrator.open_scene = None
-    yield from narrator.teach("end.teach.setting")
-    options: list[Option] = []
-    for card, facts in ask.options.items():
-        place = narrator.setting(facts["setting"])["name"]
-        again = options and options[-1].facts["setting"] == place
-        key = "end.setting.again" if again else "end.setting.label"
-        label = narrator.say(key, place=place, card=narrator.card(card))
-        note = narrator.say("end.setting.the_end") if facts["graystead"] else ""
-        options.append(Option(card, label, note, facts={**facts, "setting": place}))
-    in_reach = max(map(rank, ask.options)) >= narrator.state.distance
-    distance = narrator.say("end.distance.in_reach") if in_reach else how_far(narrator)
-    text = narrator.say("end.setting.ask", distance=distance)
-    return (yield from narrator.decide(ask, text, options, "E9 E10"))
-
-
-def which_foe(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    yield from narrator.teach("end.teach.difficulty")
-    options = [
-        Option(
-            card,
-            narrator.foe(card),
-            narrator.say("end.difficulty", **facts),
-            narrator.fill(narrator.book.entries("end.foes")[card]["line"]),
-            facts,
-        )
-        for card, facts in ask.options.items()
-    ]
-    return (yield from narrator.decide(ask, narrator.vary("end.which_foe"), options, "E4 E8 E10"))
-
-
-def which_discards(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    yield from narrator.teach("end.teach.discard")
-    yield from remind(narrator, "QH", "QD", "KD")
-    options = [Option(card, narrator.card(card)) for card in ask.options]
-    text = narrator.say("end.discard", count=ask.min)
-    return (yield from narrator.decide(ask, text, options, "E10"))
+    yield narrator.tabled(replace(line, facts={"card": card}))
 
 
 def encounter(narrator: Narrator, setting: str, card: str) -> Telling[None]:
@@ -111,13 +66,15 @@ def encounter(narrator: Narrator, setting: str, card: str) -> Telling[None]:
     among = narrator.book.where("end.encounters", foe=card)
     framing = yield from narrator.deal("end.encounters", among, plain)
     blanks = {"foe": foe["name"], "line": narrator.fill(foe["line"])}
-    narrator.open_scene = here = OpenScene(place["name"], place["at"], framing, blanks)
+    narrator.open_scene = here = OpenScene(
+        place["name"], place["at"], framing, blanks, setting=setting
+    )
     here.opening = " ".join(map(narrator.framed, ("scene", "stake")))
     yield narrator.frame("end.scene", framing, here.opening)
     yield from narrator.teach("end.teach.framing")
-    here.answer = yield from narrator.invite(
-        "end.opening", narrator.vary("end.opening"), action=True
-    )
+    if not narrator.story_pace:  # There the choice of Arena is the same question.
+        question = narrator.vary("end.opening")
+        here.answer = yield from narrator.invite("end.opening", question, action=True)
 
 
 def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:
@@ -125,7 +82,7 @@ def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:
     table = {entry["id"]: entry for entry in narrator.book.where("end.outcomes", arena=arena)}
     had = narrator.memory["picked"]
     fresh_first = sorted(narrator.chance.order("picks", list(table)), key=had.count)
-    offered = [id for id in table if id in fresh_first[:MOST_OUTCOMES_OFFERED]]
+    offered = [id for id in table if id in fresh_first[: OUTCOMES_OFFERED[narrator.memory["pace"]]]]
     options = [Option(id, narrator.fill(table[id]["label"])) for id in offered]
     text = narrator.say("end.resolution", count=picks)
     question = narrator.picks("end.resolution", text, options, fresh_first[:picks])
@@ -134,36 +91,25 @@ def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:
         yield narrator.told("end.picked", narrator.fill(table[id]["told"]))
         echoes.remember(narrator, "pick", id)
         had.append(id)
+        if begged := narrator.fill(table[id].get("question", "")):
+            if narrator.story_pace:
+                yield from narrator.invite("end.sequel", begged)
+            else:
+                narrator.here.begged = begged
 
 
 def road_over(narrator: Narrator, won: bool) -> Telling[None]:
     if not won:
         yield narrator.noted(narrator.ruled("end.grief.rises", "E10", grief=narrator.wizard.grief))
-        yield from narrator.teach("end.teach.grief")
+        yield from teach_grief(narrator)
     yield narrator.mechanics()
-    closing = yield from narrator.invite("end.closing", narrator.framed("question"), asked=True)
+    if not narrator.here.begged and (regret := reminders.due(narrator)):
+        closing = yield from reminders.bring_up(narrator, regret)
+    else:
+        question = narrator.here.begged or narrator.framed("question")
+        closing = yield from narrator.invite("end.closing", question)
     echoes.remember(narrator, "words", closing or narrator.here.answer)
     narrator.memory["last_at"] = narrator.here.at
-
-
-def travel_or_rest(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    yield from narrator.teach("end.teach.refresh")
-    yield from remind(narrator, "QD", "KD")
-    grief = narrator.wizard.grief
-    tapped = sum(aspect.tapped for aspect in narrator.wizard.aspects)
-    note = narrator.say("end.between.readies", count=tapped) if tapped else ""
-    options = [
-        Option("travel", narrator.say("end.between.travel")),
-        Option(
-            "refresh",
-            narrator.say("end.between.refresh"),
-            narrator.say("end.between.tend", grief=grief) + note,
-        ),
-    ]
-    mood = "grief" if narrator.state.grief_has_risen else ask.default
-    mood = "heavy" if grief >= HEAVY_GRIEF else mood
-    text = narrator.say(f"end.between.ask.{mood}", grief=grief)
-    return (yield from narrator.decide(ask, text, options, "E20"))
 
 
 EVENTS: Wording = {
@@ -174,10 +120,4 @@ EVENTS: Wording = {
     "end.encounter": encounter,
     "end.resolution": resolution,
     "end.road_over": road_over,
-}
-ASKS: Wording = {
-    "end.setting": which_setting,
-    "end.opposition": which_foe,
-    "end.discard": which_discards,
-    "end.between": travel_or_rest,
 }

@@ -1,5 +1,8 @@
 """The collections of Facing the End."""
 
+from dataclasses import replace
+
+from evensong_engine.end.conflict import ARENAS
 from evensong_engine.end.wizard import REGRET_KINDS, check_stats
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Entry
@@ -17,7 +20,10 @@ def _check_wizard(entry: Entry) -> None:
 
 
 SHAPES = {
-    "end.foes": Shape({"name": LITERAL, "line": PROSE}, ids_from="end.foes"),
+    "end.foes": Shape(
+        {"name": LITERAL, "line": PROSE, "gift": Field(blanks=None, optional=True)},
+        ids_from="end.foes",
+    ),
     "end.encounters": Shape(
         {
             "foe": id_in("end.foes"),
@@ -32,11 +38,12 @@ SHAPES = {
     "end.settings": Shape({"name": LITERAL, "at": LITERAL, "description": PROSE}),
     "end.outcomes": Shape(
         {
-            "arena": one_of("study", "talking", "physical", "fighting", "murder"),
+            "arena": one_of(*ARENAS),
             "label": PROSE,
             "told": PROSE,
             "recalled": prose("at"),
             "graystead": prose("at"),
+            "question": Field(optional=True),
         }
     ),
     "end.apostles": Shape(
@@ -73,7 +80,21 @@ SHAPES = {
             "lost": PROSE,
         }
     ),
-    "end.fallout": Shape({"sort": one_of("gift", "passing", "scar"), "name": LITERAL}),
+    "end.reminders": Shape(
+        {
+            "kind": _KIND,
+            "setting": replace(id_in("end.settings"), optional=True),
+            "scene": _QUOTING,
+            "question": PROSE,
+        }
+    ),
+    "end.fallout": Shape(
+        {
+            "sort": one_of("gift", "passing", "scar"),
+            "name": LITERAL,
+            "after": replace(one_of(*ARENAS, "dream", "refresh", *REGRET_KINDS), optional=True),
+        }
+    ),
     "end.wizards": Shape(
         {
             "name": LITERAL,

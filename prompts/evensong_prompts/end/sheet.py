@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 
-from evensong_engine.end.cards import is_number, rank
 from evensong_engine.end.wizard import REGRET_KINDS
 from evensong_engine.steps import Facts
 from evensong_prompts.end.narrator import Narrator
@@ -98,12 +97,18 @@ def regrets_by_kind(narrator: Narrator) -> list[str]:
 
 def how_far(narrator: Narrator) -> str:
     """How far off Graystead is, and what it would take to get there."""
-    distance = narrator.state.distance
-    best = max(map(rank, filter(is_number, narrator.state.hand)), default=0)
-    if distance > JACK:
-        return narrator.say("end.distance.far", distance=distance, scenes=distance - JACK)
-    key = "held" if best >= distance else "jack" if distance == JACK else "near"
+    distance, (fewest, most) = narrator.state.distance, narrator.state.stops
+    if fewest:
+        return narrator.say("end.distance.far", distance=distance, scenes=fewest)
+    key = "held" if not most else "jack" if distance == JACK else "near"
     return narrator.say(f"end.distance.{key}", distance=distance)
+
+
+def stops_left(narrator: Narrator) -> str:
+    """The same, with no word of cards."""
+    fewest, most = narrator.state.stops
+    key = "in_reach" if not most else "stops" if fewest == most else "stops_at_most"
+    return narrator.say(f"end.distance.{key}", count=most, number=narrator.number(most))
 
 
 def _marks(narrator: Narrator, id: str) -> list[str]:

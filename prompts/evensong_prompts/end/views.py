@@ -139,7 +139,8 @@ def _one_entry(narrator: Narrator, words: str) -> Line:
 
 
 def guide(narrator: Narrator, _: str) -> list[Line]:
-    return [narrator.line(f"end.guide.{topic}") for topic in ("game", "dice", "framing", "grief")]
+    topics = ("game", "plans" if narrator.story_pace else "dice", "framing", "grief")
+    return [narrator.line(f"end.guide.{topic}") for topic in topics]
 
 
 def _need_the_table(narrator: Narrator) -> None:

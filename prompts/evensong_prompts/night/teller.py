@@ -94,5 +94,8 @@ class NightTeller(Table):
             lines.append(self.line("night.recap_forsworn", "story"))
         return [*lines, replace(challenge.act_heading(self), style="page"), *self.backdrop]
 
+    def open_scene_again(self) -> list[Line]:
+        return list(self.backdrop)
+
     def sheet_block(self) -> Line:
         return sheet.sheet_block(self)

@@ -15,6 +15,7 @@ from tests.scripted import legal_answer, page, play, resume, save_path, until
 ASIDES = ["/undo", "/undo 3", "/another", "/x", "/veil", "/mine A bridge", "/why", "/odds"]
 ASIDES += ["/sheet", "/repeat", "/note Later", "/spark", "/ask Rain?", "/pronouns they", "wrong"]
 MOVES = {"night": [], "end": ["/play QD", "/play QH", "/play KD", "/play KH", "/matrix", "/road"]}
+MOVES["end"] += ["/pace", "/auto"]
 
 
 def assert_her_sheet_is_legal(teller):
@@ -51,6 +52,7 @@ def test_random_legal_play_reaches_an_ending(game, seed, monkeypatch):
         "gm": random.choice(["companion", "human"]),
         "pronouns": random.choice(["she", "he", "they"]),
         "length": "short",
+        "pace": random.choice(["story", "table"]),
     }
     sessions = [play(game, anything, seed=seed, **options)]
     while not sessions[-1].finished:

@@ -90,7 +90,7 @@ def test_a_sentence_at_an_arena_is_kept_with_a_guess():
 
 def test_at_a_terminal_what_he_tries_first_gives_the_arena_its_guess():
     steps = until("end.opening"), "He reads the tracks, and works out where they will cross.", ""
-    script = play_at_a_terminal("end", *steps)
+    script = play_at_a_terminal("end", *steps, pace="table")
     assert script.sheets[-1]["conflict"]["arena"] == "study"
     assert play("end", *steps).sheets[-1]["conflict"]["arena"] != "study"
 

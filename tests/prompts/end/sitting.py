@@ -70,3 +70,11 @@ class Sitting:
                 self.question = step
                 self.asked.append(step)
                 return
+
+
+def holding(sitting, card):
+    for pile in (sitting.state.scene_deck.cards, sitting.state.scene_deck.discards):
+        if card in pile:
+            pile.remove(card)
+            sitting.state.hand.append(card)
+    return sitting

@@ -12,7 +12,7 @@ from evensong_prompts.book import Book
 from evensong_prompts.end.narrator import quotation
 from evensong_prompts.end.shapes import SHAPES
 from evensong_prompts.lines import Dealt
-from tests.prompts.end.sitting import Sitting
+from tests.prompts.end.sitting import Sitting, holding
 
 ORRIN = {"end.wizard": "orrin"}
 
@@ -25,14 +25,6 @@ def everything(sitting):
 
 def at_the_first_beat(**options):
     return Sitting(**options).until("end.beat", ORRIN | {"end.arena": "talking"})
-
-
-def holding(sitting, card):
-    for pile in (sitting.state.scene_deck.cards, sitting.state.scene_deck.discards):
-        if card in pile:
-            pile.remove(card)
-            sitting.state.hand.append(card)
-    return sitting
 
 
 def test_a_newcomer_is_warned_and_reaches_the_first_scene_in_one_answer():
@@ -203,22 +195,23 @@ def test_each_regret_faced_leaves_one_block_and_each_conflict_one_of_mechanics()
     sitting = written(2)
     scenes = [line.facts["scene"] for line in sitting.said("end.conflict")]
     blocks = sitting.kept("regret")
-    assert len(sitting.kept("mechanics")) == len(scenes)
+    *of_conflicts, all_eight = sitting.kept("mechanics")
+    assert len(of_conflicts) == len(scenes)
     assert [block.title.split(":")[0].lower() for block in blocks] == [
-        *(scene for scene in scenes if scene in ("dream", "refresh")),
-        *["ritual"] * 8,
+        scene for scene in scenes if scene in ("dream", "refresh")
     ]
-    assert all(re.fullmatch(r"\w+: .+\n\nSaid at end.answer \d+\.", each.text) for each in blocks)
+    assert all(re.fullmatch(r"\w+: .+", each.text) for each in blocks)
+    assert all_eight.title.startswith("Ritual")
+    assert len(set(all_eight.text.splitlines())) == 8
 
 
-def test_picks_and_the_players_words_come_back_on_the_road_and_at_graystead():
+def test_picks_come_back_on_the_road_and_with_the_players_words_at_graystead():
     sitting = written(2, length="standard")
     arrival = sitting.lines.index(sitting.kept("part")[-1])
     road, stones = (
         " ".join(line.text for line in lines if line.id == "end.echo")
         for lines in (sitting.lines[:arrival], sitting.lines[arrival:])
     )
-    assert "“Said at end.closing" in road
     assert "“Said at end.parting 1”" in stones
     for text, field in ((road, "recalled"), (stones, "graystead")):
         outcomes = sitting.book.entries("end.outcomes").values()
