@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-TOPICS = ("play", "journal", "speech", "own_words", "listening", "spoken_night", "sealing")
+TOPICS = ("play", "pace", "journal", "speech", "own_words", "listening", "spoken_night", "sealing")
 
 failed = False
 for topic in sys.argv[1:] or TOPICS:

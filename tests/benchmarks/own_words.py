@@ -12,7 +12,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from evensong_companion.input.hearing import SpokenMatcher
@@ -21,8 +21,9 @@ from evensong_companion.input.matcher import Matcher
 from evensong_companion.input.own_words import REQUESTS
 from evensong_companion.input.sayings import words
 from evensong_companion.models.child import VARIABLES
+from tests.prompts.end.sitting import Sitting
 from tests.speakers import HELD_OUT, samples, whisper
-from tools.cases import BOOK, EXAMPLES, cases
+from tools.cases import BOOK, EXAMPLES, Case, asked, cases
 
 UNSEEN = Path(__file__).with_name("unseen")
 FIRST_SENTENCE = """
@@ -137,6 +138,43 @@ def show_typed(actions, answers):
     answers_rows("Typed", outcomes)
 
 
+def reaches():
+    """Each row has a ready-made wizard, what is reached for, and the words."""
+    for line in (UNSEEN / "reaches.tsv").read_text("utf-8").splitlines():
+        wizard, label, text = line.split("\t")
+        answers = {"end.wizard": wizard, "end.arena": "talking"}
+        sitting = Sitting(3, BOOK, pace="story").until("end.reach", answers)
+        ids = {each.name: each.id for each in sitting.state.wizard.aspects}
+        backdrop = asked("end.arena/1")[1]._replace(sheet=sitting.teller.sheet())
+        yield Case(sitting.question, backdrop, ids.get(label, label), text)
+
+
+def reach_outcome(case):
+    """Any Arena but the two of force is another way."""
+    intent = guess = typed(case)
+    while isinstance(guess, Doubt | Narration):
+        guess = guess.guess
+    meant = guess.value if isinstance(guess, Answer) else None
+    same = {"study": "other", "physical": "other", "fighting": "force", "murder": "force"}
+    if same.get(meant, meant) == case.label:
+        return "right"
+    if not isinstance(intent, Doubt | Narration):
+        return "wrong"
+    return "missed" if guess else "asked" if isinstance(intent, Narration) else "refused"
+
+
+def show_reaches():
+    print("| Reaching | Lines | Right | Kept, with no guess | Wrong guess | Refused | Wrong act |")
+    print("|---" * 7 + "|")
+    tallies = defaultdict(Counter)
+    for case in reaches():
+        for name in ("All", case.label if case.label.isalpha() else "aspect"):
+            tallies[name][reach_outcome(case)] += 1
+    for name, tally in tallies.items():
+        row(name, tally, ("right",), ("asked",), ("missed",), ("refused",), ("wrong",))
+    print()
+
+
 def show_time(lines):
     taken = []
     for each in lines:
@@ -174,6 +212,7 @@ def main():
     actions, answers = (cases(UNSEEN / f"{name}.tsv") for name in ("actions", "answers"))
     if only in (None, "typed"):
         show_typed(actions, answers)
+        show_reaches()
     if only in (None, "time"):
         show_time([*actions, *answers])
     if only in (None, "spoken"):
