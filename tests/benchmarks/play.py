@@ -14,6 +14,7 @@ from statistics import median, quantiles
 import pexpect
 
 from evensong_journals.saves.save import Save
+from evensong_prompts.end import PACES
 from tests.benchmarks.jrnl_peer import jrnl_command
 from tests.support import COMMAND, Evensong
 
@@ -66,10 +67,10 @@ def starts(folder):
     return {name: median(each[name] for each in rounds) for name in trials}
 
 
-def answers(evensong, seed, length, stop_at=None):
+def answers(evensong, seed, length, stop_at=None, pace="table"):
     """Seconds from each answer to the next question, writing a passage wherever one is invited."""
     seconds = []
-    with evensong.driven("play", "end", "--length", length, "--seed", seed) as game:
+    with evensong.driven("play", "end", "--length", length, "--seed", seed, "--pace", pace) as game:
         while game.asked["type"] == "ask" and game.asked["id"] != stop_at:
             invited = game.asked["kind"] == "text" and not game.asked["default"]
             seconds.append(timed(lambda invited=invited: game.send(PASSAGE * invited)))
@@ -150,11 +151,12 @@ def main():
         for name, seconds in begun.items():
             print(f"| {name} | {seconds * 1000:.0f} ms | {seconds / begun['jrnl']:.2f} |")
 
-        games = [answers(Evensong(folder / "long"), seed, "long") for seed in range(8)]
-        late = [seconds for game in games for seconds in game[len(game) // 2 : -1]]
         print("\n| In play | Measured |\n|---|---|")
-        print(f"| Answer to next question, median of {len(late)} | {median(late) * 1000:.1f} ms |")
-        print(f"| The same, 99th percentile | {quantiles(late, n=100)[-1] * 1000:.1f} ms |")
+        for pace in PACES:
+            games = [answers(Evensong(folder / pace), seed, "long", pace=pace) for seed in range(8)]
+            late = [1000 * each for game in games for each in game[len(game) // 2 : -1]]
+            print(f"| An answer at {pace} pace, median of {len(late)} | {median(late):.1f} ms |")
+            print(f"| The same, 99th percentile | {quantiles(late, n=100)[-1]:.1f} ms |")
         print(f"| One bare `fsync` | {bare_fsync(folder) * 1000:.2f} ms |")
         print(f"| Peak memory, full REPL, long game | {repl_memory(folder):.0f} MB |")
 

@@ -106,7 +106,7 @@ class TerminalFront(Front):
             answer = prompt.read(self._handle_requests)
             if question is None or answer == prompt.typed:  # Ctrl-T sends none of it.
                 self._unsent = lambda: ""
-            self._echo(answer.strip(), question, prompt)
+            self._echo(answer.strip(), None if backdrop.checking else question, prompt)
             return answer
         finally:
             with self._lock:
@@ -150,5 +150,7 @@ def _default(question: Question | None) -> str:
     """What Enter alone has answered, so that the transcript shows what was chosen."""
     if question is None or question.kind not in ("choice", "number"):
         return ""
+    if question.follow_up and question.default == question.coins:
+        return ""  # The option has just been given another name.
     labels = {option.id: option.label for option in question.options}
     return labels.get(question.default, str(question.default))

@@ -20,7 +20,7 @@ MOST_OFFERED = 4
 EVEN, LIKELY, SLIM = Fraction(1, 2), Fraction(3, 5), Fraction(1, 4)
 
 _FORCEFUL = ("fighting", "murder", "subtle-weapon", "overt-weapon", "overt-magic")
-_USING_FORCE = "5S 7S 8S 9S 3C JC 3H 4H 6H"
+_USING_FORCE = "5S 7S 8S 9S JC 3H 4H 6H"
 """The foes who have laid hands on him, or are about to, however the scene is framed."""
 
 
@@ -67,7 +67,7 @@ class Plans:
         rest, give_up = self.rest(), Plan(YIELD, (), self._conflict, final=True)
         if self._last or not rest.efforts:
             plans = [rest, self.force()] if self.withheld else [rest]
-            return [*(plan for plan in plans if plan.efforts), give_up]
+            return [*(plan for plan in plans if plan.chance), give_up]
         other = self.other()
         plans = [other if other.chance >= SLIM else rest]
         if self._conflict.scene != "refresh" and (force := self.force()).chance:
@@ -169,8 +169,10 @@ def chance_of_refresh(wizard: Wizard) -> Fraction:
 
 
 def between(journey: Journey, chance: Fraction) -> str:
-    """A Refresh when one is due, and is likely to be won."""
-    return advice.between(journey) if chance >= LIKELY else "travel"
+    """A Refresh that is likely to be won, when one is due or Grief is above where it began."""
+    if chance < LIKELY:
+        return "travel"
+    return "refresh" if journey.wizard.grief > Wizard().grief else advice.between(journey)
 
 
 def chance_of_reroll(conflict: Conflict) -> Fraction:

@@ -62,7 +62,7 @@ def what_it_leaves(narrator: Narrator, ask: Ask) -> Telling[Any]:
     text = narrator.vary(f"end.leaves.{sort}")
     yield from narrator.teach("end.teach.leaves")
     once = replace(ask, id="end.fallout")
-    reply = yield from narrator.decide(once, text, options, "E16", coins="new", above=text)
+    reply = yield from narrator.decide(once, text, options, "E16", coins="new")
     if isinstance(reply, Move):
         return reply
     if reply == "step":

@@ -319,7 +319,8 @@ class Narrator(Teller):
             question = replace(question, min=ask.min, max=ask.max)
         else:
             question = self.choice(ask.id, text, options, ask.default)
-        question = replace(question, facts=ask.facts, rules=tuple(rules.split()), **more)
+        above = text if self.story_pace else ""
+        question = replace(question, facts=ask.facts, rules=(*rules.split(),), above=above, **more)
         reply = yield from self.put(question)
         if isinstance(reply, Move) and reply.name == "play":
             return Move("play", self.card_to_play(reply.argument))

@@ -37,7 +37,6 @@ def opening(narrator: Narrator, ask: Ask) -> Telling[Any]:
         options,
         "E11",
         action=True,
-        above=text,
         unlisted=1,  # Murder is there for whoever says so.
         sounds=conflict.guessable(narrator, ask.options),
         guesses={each.id: narrator.say("end.sounds_like", label=each.label) for each in options},
@@ -135,7 +134,6 @@ def _reach(narrator: Narrator, open_to_him: Plans) -> Telling[str | Move | None]
         options,
         "E12",
         action=True,
-        above=text,
         unlisted=len(others),
         sounds=conflict.guessable(narrator, ARENAS) | {"fighting": FORCE},
         guesses=guesses,
@@ -190,6 +188,8 @@ def _label(narrator: Narrator, plan: Plan) -> str:
         return narrator.arena(plan.id)
     if plan.id not in _WHOLE_PLANS:
         return narrator.handle(plan.id)
+    if plan.id == FORCE and narrator.telling.manner == "inward":
+        return narrator.say("end.reach.label.inward_force")
     if plan.id == FORCE and plan.final:
         return narrator.say("end.reach.label.all_and_force")
     if plan.id == FORCE and narrator.telling.arena in ("fighting", "murder"):

@@ -86,7 +86,8 @@ def resolution(narrator: Narrator, arena: str, picks: int) -> Telling[None]:
     options = [Option(id, narrator.fill(table[id]["label"])) for id in offered]
     text = narrator.say("end.resolution", count=picks)
     question = narrator.picks("end.resolution", text, options, fresh_first[:picks])
-    picked = yield from narrator.ask(replace(question, rules=("E13",)))
+    above = narrator.say("end.resolution_above")
+    picked = yield from narrator.ask(replace(question, rules=("E13",), above=above))
     for id in filter(table.__contains__, picked):
         yield narrator.told("end.picked", narrator.fill(table[id]["told"]))
         echoes.remember(narrator, "pick", id)

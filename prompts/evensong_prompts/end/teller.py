@@ -177,7 +177,7 @@ class EndTeller(Narrator):
         if journey.stage == "creation":
             return [self.say("common.game.end")]
         parts = [self.say("end.status.grief", grief=self.wizard.grief)]
-        if dice := journey.conflict:
+        if (dice := journey.conflict) and not self.story_pace:
             parts.insert(0, self.say("end.status.conflict", total=dice.total, count=dice.counters))
         if journey.stage in ("ritual", "over"):
             parts.append(self.say("end.part.ritual"))

@@ -54,6 +54,7 @@ EITHER = pytest.mark.parametrize("meant", [typed, spoken])
         ("end.setting/2", "the hospital, with the nine of hearts", "9H"),
         ("end.discard/1", "the diamond seven", ["7D"]),
         ("end.between/1", "no rest, travel on", "travel"),
+        ("end.between/1", "rest first", "refresh"),
         ("door/1", "go on with Winifred please", "2026-12-26-night-1aa8bf"),
         ("review.journal/1", "the lessons please", "lessons"),
         ("roll/1", "I got two sixes, a two, a three and a five", [6, 6, 2, 3, 5]),

@@ -87,7 +87,6 @@ def test_the_night_has_one_pace():
         (["Edric"], "relationship-1"),
         (["the footbridge"], "place-2"),
         (["She thinks of Agnes, and what was said at the funeral.", ""], "relationship-2"),
-        (["Edric. She tells them about a man who has carried her coal."], "relationship-1"),
     ],
 )
 def test_an_aspect_that_was_not_read_out_can_be_named_or_told(words, aspect):
@@ -114,6 +113,20 @@ def test_a_sentence_is_kept_under_its_question_and_only_guessed_at(sentence, gue
     script = at_a_reach(sentence)
     assert (script.question.id, script.question.default) == ("end.reach", guess)
     assert f"*{script.question.text}*\n\n> {sentence}\n" in page()
+
+
+@pytest.mark.parametrize(
+    ("at", "line", "kept"),
+    [
+        ("end.reach", "Edric. She tells them who carries her coal.", "Edric. She tells them who"),
+        ("end.reach", "Two. She tries the other door.", "She tries the other door."),
+        ("end.between", "Travel on, she cannot afford the time.", "Travel on, she cannot"),
+    ],
+)
+def test_a_name_stays_with_its_sentence_and_a_number_does_not(at, line, kept):
+    script = play_at_a_terminal("end", *MAUD, until(at), line, seed=3)
+    assert not script.question.follow_up
+    assert f"*{script.questions[-2].text}*\n\n> {kept}" in page()
 
 
 def test_fallout_can_be_given_a_name_of_the_players_own():

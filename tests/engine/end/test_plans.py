@@ -67,11 +67,13 @@ def test_enter_suggests_force_only_against_a_foe_who_is_using_it():
     assert [plans.opening("road", card) for card in ("7S", "8D")] == ["fighting", "talking"]
 
 
-def test_a_rest_is_suggested_only_when_it_is_due_and_likely():
+def test_a_rest_is_suggested_only_when_it_is_needed_and_likely():
     journey = laid()
     journey.turn = 5
     assert plans.between(journey, Fraction(3, 5)) == "refresh"
     assert plans.between(journey, Fraction(1, 2)) == "travel"
+    journey.turn, journey.wizard.grief = 1, 3
+    assert plans.between(journey, Fraction(3, 5)) == "refresh"
     chances = []
     for journey.wizard.grief in (1, 3, 7):
         chances.append(plans.chance_of_refresh(journey.wizard))

@@ -84,7 +84,7 @@ def test_any_aspect_can_be_reached_for_and_what_was_spent_is_said():
 def test_with_the_worst_dice_he_is_asked_three_times_and_never_made_to_fight():
     sitting = at_the_first_roll()
     since, said = len(sitting.asked), len(sitting.lines)
-    first = {"roll": low, "end.reach": lambda question: question.listed[0].id}
+    first = {"roll": low, "end.reach": lambda q: next(o.id for o in q.listed if o.id != "force")}
     sitting.until("end.closing", first)
     reaches = [each for each in sitting.asked[since:] if each.id == "end.reach"]
     assert 1 < len(reaches) <= 3

@@ -219,7 +219,10 @@ class OwnWords:
                 clear = part._by_name or not (self.question.action or is_in_table(self.question))
                 agrees = named not in told.naming.ruled_out and not told._by_name
                 if clear and agrees and told._has_subject and told._is_sentence:
-                    return replace(named, narration=rest.removesuffix(","))
+                    # Under its question in the page, "Edric" is a part of what was told.
+                    whole = self.question.above and named.value not in self.question.sounds
+                    whole = whole and not part.naming.is_numbered(named)
+                    return replace(named, narration=self.text if whole else rest.removesuffix(","))
         return None
 
     def _coined(self, sort: str, chance: float) -> Doubt | None:

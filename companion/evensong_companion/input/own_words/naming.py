@@ -251,6 +251,10 @@ class Naming:
             number = places.get(word.text, _number(word))
             before = line[at - 1] if at else word._replace(text="", clause=-1)
             after = next((w for w in line[at + 1 : at + 2] if w.clause == word.clause), None)
+            named = before.clause == word.clause and at - 1 in self._used
+            if word.text == "first" and named and question.kind == "choice":
+                self._used.add(at)  # "Rest first" does not mean the first option.
+                continue
             pointing = before.clause == word.clause and (
                 before.text in places
                 or (at - 1 in self._used and before.text not in NUMBER_WORDS)
