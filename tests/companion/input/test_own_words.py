@@ -256,6 +256,14 @@ def test_a_typed_line_at_a_question_that_wants_words_is_words(text):
     assert Matcher(BOOK, question, asked(HUMOUR)[1]).match(text) == Answer(text, text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["They give them the purse", "She will not hurt these old men, and gives them the boots"],
+)
+def test_giving_is_not_guessed_to_be_fighting(text):
+    assert typed(ARENA, text).guess.value == "talking"
+
+
 def test_every_saying_for_one_question_is_for_an_option_that_it_has():
     questions = json.loads((EXAMPLES / "questions.json").read_text("utf-8")).values()
     real = {f"{each['id']}.{option[0]}" for each in questions for option in each.get("options", ())}
