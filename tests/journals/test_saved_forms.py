@@ -224,6 +224,7 @@ def test_a_regret_can_be_reworded(title, scene, won, grief):
 def test_a_facing_takes_its_answer_from_its_own_scene_even_on_the_page_before():
     dream, box = Block("scene", "A dream"), Block("regret", "Dream: lost", "Goal: The map")
     asked = [Block("narration", "", "What is missing?"), Block("player", "", "The coast.")]
+    asked[:0] = Block("player", "", "A scene of my own."), Block("speech", "Luke", "Well?")
     pages = [
         [Block("scene", "The ferry"), Block("player", "", "He pays."), dream, *asked],
         [Block("part", "The Road"), dream, box, dream, box],

@@ -71,25 +71,26 @@ def answered_facings(pages: Iterable[Sequence[Block]]) -> Iterator[tuple[int, Fa
     """A story's facings, each with its page's number. A scene may run from one page to the next.
 
     The answer is in the Regret's box, or else it is the first in the scene, or at the Ritual the
-    first after the speech that quotes the Regret. Its question is the one just above it.
+    first after the speech that quotes the Regret. A passage under a question is preferred.
     """
-    replies: dict[str, tuple[str, str]] = {}
+    replies: list[tuple[str, str, str]] = []
     scene = speech = question = ""
     for number, blocks in enumerate(pages):
         for block in blocks:
             if block.kind == "scene" and block.title != scene:  # A recap repeats the heading.
-                replies, scene, speech = {}, block.title, ""
+                replies, scene, speech = [], block.title, ""
             elif block.kind == "speech":
                 speech = block.text
             elif block.kind == "player":
-                replies.setdefault(speech, (question, block.text))
+                replies.append((speech, question, block.text))
             for faced in facings(block):
                 quoted = f"“{faced.regret.rstrip('.')}”" if faced.scene == "ritual" else ""
-                earlier = next((each for said, each in replies.items() if quoted in said), ("", ""))
+                since = (each[1:] for each in replies if quoted in each[0])
+                earlier = min(since, key=lambda each: not each[0], default=("", ""))
                 asked, answer = (question, faced.answer) if faced.answer else earlier
                 yield number, faced._replace(question=asked, answer=answer)
             if block.kind == "regret" and facing(block).scene != "ritual":
-                replies = {}
+                replies = []
             question = block.text if block.kind == "narration" and block.text[-1:] == "?" else ""
 
 

@@ -16,6 +16,7 @@ from evensong_prompts.lines import Line, Option, Telling
 
 MOST_FACES_SAID = 5
 MOST_NAMED = 4
+MOST_COUNTED = 5
 
 _RULES = {"road": "E8", "dream": "E17", "refresh": "E20", "ritual": "E21"}
 
@@ -178,7 +179,8 @@ def rolled(narrator: Narrator, **facts: Any) -> Telling[None]:
         aspect = narrator.trait(target)
         line = narrator.ruled(f"end.rolled.{key}", "E12 E14", aspect=aspect, face=first, **more)
         unsaid = beat, narrator.say("end.quoted", text=narrator.handle(target))
-        telling.spent += [unsaid[1]] if beat == "tap" else []
+        if beat == "tap" and not narrator.wizard.aspect(target).temporary:
+            telling.spent.append(unsaid[1])
     why = narrator.book.listed(
         narrator.say("end.die_face", sides=sides, face=face)
         for sides, face in zip(facts["sides"], facts["faces"], strict=True)
@@ -250,6 +252,7 @@ def _what_it_cost(narrator: Narrator, result: Line) -> Line:
         return replace(result, text=narrator.say("end.all_spent"))
     first, *others = telling.spent
     more = narrator.say("end.beat.lower", number=narrator.number(len(others)))
+    more = narrator.say("end.many_others") if len(others) > MOST_COUNTED else more
     names = narrator.book.listed([first, more] if others[1:] else telling.spent, "or")
     return replace(result, text=narrator.say("end.spent", names=names))
 
@@ -280,6 +283,7 @@ def _turning_point(narrator: Narrator, key: str) -> Telling[None]:
     telling = narrator.telling
     if not (telling.turned or telling.auto or narrator.story_pace):
         telling.turned = True
+        yield from summed_up(narrator)
         yield from narrator.invite("end.turning", narrator.vary(key))
 
 

@@ -124,6 +124,8 @@ def _reach(narrator: Narrator, open_to_him: Plans) -> Telling[str | Move | None]
     guesses = {each.id: narrator.say("end.sounds_like", label=each.label) for each in options}
     guesses[YIELD] = narrator.say("end.reach.sounds_lost")
     guesses[""] = narrator.say("end.reach.no_guess", label=_label(narrator, every[default]))
+    if len(offered) == 1:
+        guesses[""] = narrator.say("end.reach.nothing_left")
 
     yield from narrator.teach("end.teach.reach")
     why = f"{narrator.workings()} {conflict.standing(narrator)}"
