@@ -62,6 +62,17 @@ def test_margins_format_1_gives_back_its_notes_and_tags(evensong, home):
     assert 'tags: ["evensong", "night", "river"]' in second
 
 
+def test_a_story_at_story_pace_goes_on_between_two_plans(evensong, home):
+    shutil.copytree(Path(__file__).with_name("formats") / "pace-1", home, dirs_exist_ok=True)
+    story = "2026-12-29-end-d34c77"
+    answers = [each["answer"] for each in evensong.json("regrets", story)]
+    assert answers[0] == "That he never once stacked it wrong."
+    messages = evensong.messages("resume", story, typed=DEFAULTS)
+    ask = next(message for message in messages if message["type"] == "ask")
+    assert (ask["id"], len(ask["sheet"]["conflict"]["dice"])) == ("end.reach", 6)
+    assert messages[-1]["finished"]
+
+
 def test_its_earlier_sessions_can_be_undone(evensong):
     assert "braver" in page()
     messages = evensong.messages("resume", "Tamsin", typed=["/undo 99"])
