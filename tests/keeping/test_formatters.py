@@ -75,7 +75,9 @@ def test_pages_with_no_gap_under_a_title_lose_only_the_line_ends_of_the_dice(tmp
     for example in EXAMPLES.glob("2*.md"):
         text = example.read_text("utf-8").replace("  \n", "\n")
         paths.append(tmp_path / f"old-{example.name}")
-        paths[-1].write_text(re.sub(r"(\[!(?:quote\]|\w+\]-).*\n)>\n", r"\1", text), "utf-8")
+        # The Ritual's folded Regrets have always been written with a gap.
+        title = r"(\[!(?:quote\]|\w+\]-)(?! Ritual).*\n)>\n"
+        paths[-1].write_text(re.sub(title, r"\1", text), "utf-8")
     before = read()
     reformat(formatter, *paths)
     assert read() == before

@@ -87,7 +87,8 @@ def _all_eight(narrator: Narrator, ending: str) -> Line:
     wizard = narrator.wizard
     lines = (narrator.say(f"page.regret.{each.kind}", regret=each.text) for each in wizard.regrets)
     title = narrator.say(f"page.regret.{ending}", grief=wizard.grief)
-    return Line("end.regret", "\n".join(lines), "page", title, "mechanics")
+    # As paragraphs, which no formatter will run together.
+    return Line("end.regret", "\n\n".join(lines), "page", title, "mechanics")
 
 
 def _as_left(narrator: Narrator) -> Iterator[Line]:

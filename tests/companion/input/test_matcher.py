@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from evensong_companion.input.intents import Answer, Command, Doubt
 from evensong_companion.input.matcher import Matcher
+from evensong_companion.input.own_words import REQUESTS
 from evensong_engine.steps import Die
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option, Question
@@ -87,8 +88,9 @@ def test_any_line_is_a_legal_answer_a_command_or_a_doubt_with_its_cause(typed, q
             assert value in ["7S", "2H", "staff", "stone", *range(5)]
         case Doubt(_, why):
             assert BOOK.explain(why)
-        case _:
-            assert "/" in typed
+        case command:
+            # A word such as "odds" is a request without its slash.
+            assert "/" in typed or command in REQUESTS.values() or command.name in ("why", "roll")
 
 
 def test_an_id_beats_another_options_label():

@@ -202,7 +202,7 @@ def test_each_regret_faced_leaves_one_block_and_each_conflict_one_of_mechanics()
     ]
     assert all(re.fullmatch(r"\w+: .+", each.text) for each in blocks)
     assert all_eight.title.startswith("Ritual")
-    assert len(set(all_eight.text.splitlines())) == 8
+    assert len(set(all_eight.text.split("\n\n"))) == 8
 
 
 def test_picks_come_back_on_the_road_and_with_the_players_words_at_graystead():
