@@ -41,6 +41,7 @@ class Matcher:
             Answer([option.id] if question.kind == "picks" else option.id, option.label)
             for option in question.options
         ]
+        self.listed = self.answers[: len(question.listed)]
         self.phrases: dict[str, list[Answer | Command]] = {}
         for names in self.vocabulary():
             known = set(self.phrases)
@@ -110,8 +111,7 @@ class Matcher:
 
     def _not_the_guess(self) -> Doubt:
         default = self.question.default
-        listed = self.answers[: len(self.question.listed)]
-        other, *more = [each for each in listed if each.value != default] or listed
+        other, *more = [each for each in self.listed if each.value != default] or self.listed
         instead = self.book.say("play.guess_instead", label=other.words)
         return Doubt(guess=other, follow_up=instead if more else "")
 
@@ -167,10 +167,10 @@ class Matcher:
         raise BadAnswer("answer.no_option", typed=typed, example=example)
 
     def _told_apart(self, answer: Answer) -> str:
-        listed = self.answers[: len(self.question.listed)]
-        if answer not in listed:
+        if answer not in self.listed:
             return answer.words
-        return self.book.say("answer.numbered", label=answer.words, number=listed.index(answer) + 1)
+        number = self.listed.index(answer) + 1
+        return self.book.say("answer.numbered", label=answer.words, number=number)
 
     def named(self, text: str) -> Fits:
         if text.isdecimal():

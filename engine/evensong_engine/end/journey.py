@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from evensong_engine.end.cards import NUMBER_CARDS, PACK, RANKS, Deck, is_number, rank
 from evensong_engine.end.conflict import Conflict
@@ -19,6 +19,11 @@ Stage: TypeAlias = Literal["creation", "setting-out", "turn", "between", "ritual
 class Setting:
     id: str
     crossed: bool = False
+
+
+class Stops(NamedTuple):
+    fewest: int
+    most: int
 
 
 @dataclass
@@ -77,10 +82,10 @@ class Journey:
         return sum(not setting.crossed for setting in self.settings)
 
     @property
-    def stops(self) -> tuple[int, int]:
-        """The fewest and the most stops before Graystead is in reach, if he keeps his best card."""
+    def stops(self) -> Stops:
+        """Before Graystead is in reach, if he keeps his best card."""
         best = max(map(rank, filter(is_number, self.hand + self.drawn)), default=2)
-        return max(self.distance - RANKS["J"], 0), max(self.distance - best, 0)
+        return Stops(max(self.distance - RANKS["J"], 0), max(self.distance - best, 0))
 
     def counted(self, count: int) -> Setting:
         """E9: the place that a count comes to, skipping what is crossed out."""

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
 from math import prod
 from typing import TypeAlias
 
@@ -32,10 +31,8 @@ def chance_after(conflict: Conflict, dice: Iterable[Die]) -> Fraction:
     return chance(conflict.faces, conflict.counters, tuple(die.sides for die in dice))
 
 
-@lru_cache(maxsize=4096)
-def chance(faces: tuple[int, ...], counters: int, sides: tuple[int, ...]) -> Fraction:
-    rolls = product(*(range(1, each + 1) for each in sides))
-    return Fraction(sum(pressing_wins(faces + roll, counters) for roll in rolls), prod(sides))
+def chance(faces: Faces, counters: int, sides: tuple[int, ...]) -> Fraction:
+    return chance_with(faces, counters, (sides,), press_first=False)
 
 
 @lru_cache(maxsize=4096)

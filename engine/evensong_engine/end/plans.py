@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from evensong_engine.end import advice
+from evensong_engine.end import advice, odds
 from evensong_engine.end.conflict import ARENAS, Conflict, Effort
 from evensong_engine.end.journey import Journey
-from evensong_engine.end.odds import chance_with
 from evensong_engine.end.wizard import Wizard
 
 OTHER, FORCE, EVERYTHING, SHORT_OF_FORCE = "other", "force", "everything", "short-of-force"
@@ -36,7 +35,7 @@ class Plan:
     def chance(self) -> Fraction:
         """That it wins from where the conflict now stands, with nothing more."""
         throws = tuple(tuple(die.sides for die in each.dice) for each in self.efforts)
-        return chance_with(self.conflict.faces, self.conflict.counters, throws)
+        return odds.chance_with(self.conflict.faces, self.conflict.counters, throws)
 
 
 class Plans:
@@ -172,7 +171,7 @@ def between(journey: Journey, chance: Fraction) -> str:
     """A Refresh that is likely to be won, when one is due or Grief is above where it began."""
     if chance < LIKELY:
         return "travel"
-    return "refresh" if journey.wizard.grief > Wizard().grief else advice.between(journey)
+    return "refresh" if journey.wizard.grief > Wizard.grief else advice.between(journey)
 
 
 def chance_of_reroll(conflict: Conflict) -> Fraction:
@@ -180,4 +179,4 @@ def chance_of_reroll(conflict: Conflict) -> Fraction:
     again = advice.rerolls(conflict)
     kept = (die.face for at, die in enumerate(conflict.dice) if at not in again)
     throw = tuple(conflict.dice[at].sides for at in again)
-    return chance_with(tuple(kept), conflict.counters, (throw,), press_first=False)
+    return odds.chance(tuple(kept), conflict.counters, throw)

@@ -93,7 +93,8 @@ def _fitting(narrator: Narrator, sort: str) -> list[str]:
 
 def _names(narrator: Narrator, sort: str, after: str | None) -> list[str]:
     entries = narrator.book.where("end.fallout", sort=sort, after=after)
-    return narrator.chance.order("fallout-name", list({each["name"]: 0 for each in entries}))
+    names = dict.fromkeys(each["name"] for each in entries)
+    return narrator.chance.order("fallout-name", list(names))
 
 
 def _unheld_first(narrator: Narrator, names: Iterable[str]) -> list[str]:

@@ -88,6 +88,10 @@ class OpenConflict:
     declined: set[str] = field(default_factory=set)
     """The moments at which the player has chosen to keep a red card."""
 
+    def hand_back(self) -> None:
+        """The end of a person's /auto."""
+        self.handed_over, self.passed_over = False, ()
+
     @property
     def manner(self) -> str:
         return "inward" if self.scene in ("dream", "refresh") else "outward"
@@ -240,14 +244,15 @@ class Narrator(Teller):
 
     def moved(self, ask: str, reply: Any) -> Iterator[Line]:
         """For a program at story pace: the line that would do the same at table pace."""
+        if not self.story_pace:
+            return
         if isinstance(reply, Move):
             reply = f"/{reply.name} {reply.argument}".strip()
         elif isinstance(reply, list):
             reply = ", ".join(map(str, reply))
         elif reply.startswith("/"):
             reply = f"/{reply}"
-        if self.story_pace:
-            yield Line("end.move", f"{ask}: {reply}", "record", facts={"ask": ask, "answer": reply})
+        yield Line("end.move", f"{ask}: {reply}", "record", facts={"ask": ask, "answer": reply})
 
     @property
     def at_the_table(self) -> str:
@@ -319,8 +324,9 @@ class Narrator(Teller):
             question = replace(question, min=ask.min, max=ask.max)
         else:
             question = self.choice(ask.id, text, options, ask.default)
-        above = text if self.story_pace else ""
-        question = replace(question, facts=ask.facts, rules=(*rules.split(),), above=above, **more)
+        question = replace(question, facts=ask.facts, rules=tuple(rules.split()), **more)
+        if self.story_pace:
+            question = replace(question, above=text)
         reply = yield from self.put(question)
         if isinstance(reply, Move) and reply.name == "play":
             return Move("play", self.card_to_play(reply.argument))

@@ -39,7 +39,7 @@ def opening(narrator: Narrator, ask: Ask) -> Telling[Any]:
         action=True,
         unlisted=1,  # Murder is there for whoever says so.
         sounds=conflict.guessable(narrator, ask.options),
-        guesses={each.id: narrator.say("end.sounds_like", label=each.label) for each in options},
+        guesses=_guesses(narrator, options),
     )
     if narrator.question and not isinstance(arena, Move):
         telling.arena, here.answer = arena, here.answer or narrator.question.narrated
@@ -68,7 +68,7 @@ def beat(narrator: Narrator, ask: Ask) -> Telling[Any]:
             break
         if telling.final:
             return YIELD
-        telling.handed_over, telling.passed_over = False, ()
+        telling.hand_back()
         if reply := (yield from _reach(narrator, open_to_him)):
             break
     return reply
@@ -81,7 +81,7 @@ def beat_until_stuck(narrator: Narrator, ask: Ask) -> Telling[Any]:
     if reply := (yield from offer_king(narrator, last_chance=True)):
         return reply
     yield from conflict.summed_up(narrator)
-    narrator.telling.handed_over, narrator.telling.passed_over = False, ()
+    narrator.telling.hand_back()
     yield narrator.line("end.auto.stops")
     return (yield from conflict.which_beat(narrator, ask))
 
@@ -121,16 +121,17 @@ def _reach(narrator: Narrator, open_to_him: Plans) -> Telling[str | Move | None]
     default = plans.suggested(offered, telling.scene, telling.card)
     last = all(plan.final for plan in offered)
     text = narrator.vary(f"end.reach.{'spent' if len(offered) == 1 else 'last' if last else 'ask'}")
-    guesses = {each.id: narrator.say("end.sounds_like", label=each.label) for each in options}
+    guesses = _guesses(narrator, options)
     guesses[YIELD] = narrator.say("end.reach.sounds_lost")
     guesses[""] = narrator.say("end.reach.no_guess", label=_label(narrator, every[default]))
     if len(offered) == 1:
         guesses[""] = narrator.say("end.reach.nothing_left")
 
     yield from narrator.teach("end.teach.reach")
-    why = f"{narrator.workings()} {conflict.standing(narrator)}"
-    yield Line("end.stalled", conflict.standing(narrator), "record", rules=("E12",), why=why)
-    reply = yield from narrator.decide(
+    standing = conflict.standing(narrator)
+    why = f"{narrator.workings()} {standing}"
+    yield Line("end.stalled", standing, "record", rules=("E12",), why=why)
+    reply: str | Move = yield from narrator.decide(
         Ask("end.reach", "choice", default),
         text,
         options,
@@ -141,7 +142,7 @@ def _reach(narrator: Narrator, open_to_him: Plans) -> Telling[str | Move | None]
         guesses=guesses,
     )
     if isinstance(reply, Move) or reply == YIELD:
-        return reply if isinstance(reply, Move) else YIELD
+        return reply
     plan = every[reply]
     telling.to_make, telling.final = list(plan.efforts), plan.final
     telling.reached, telling.answered = telling.reached + 1, False
@@ -153,6 +154,10 @@ def _reach(narrator: Narrator, open_to_him: Plans) -> Telling[str | Move | None]
         drawn_on = narrator.say("end.reach.drawn_on", aspect=narrator.trait(plan.id))
         yield Line("end.reach", drawn_on, "page", keep="narration")
     return None
+
+
+def _guesses(narrator: Narrator, options: list[Option]) -> dict[str, str]:
+    return {each.id: narrator.say("end.sounds_like", label=each.label) for each in options}
 
 
 def _leads(narrator: Narrator) -> list[str]:

@@ -41,7 +41,7 @@ def _worth_mentioning(narrator: Narrator, cards: Iterable[str]) -> str:
 
 def offer_on_the_road(narrator: Narrator) -> Telling[Move | None]:
     """The Diamonds act on foes to come, so they help only while there is road left."""
-    if not (narrator.state.stops[0] and (card := _worth_mentioning(narrator, ("QD", "KD")))):
+    if not (narrator.state.stops.fewest and (card := _worth_mentioning(narrator, ("QD", "KD")))):
         return None
     journey = narrator.state
     worst = max(journey.opposition.discards, key=journey.matrix.__getitem__, default="")

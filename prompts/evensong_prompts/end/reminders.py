@@ -21,7 +21,7 @@ def due(narrator: Narrator) -> str:
     # A story begun before there were paces may be saved just here, with no reminder dealt.
     if not (waiting and (narrator.story_pace or "pace" in narrator.options)):
         return ""
-    behind = _has_room_for_all(narrator) and len(waiting) > RAISED_BY_A_TURN * journey.stops[0]
+    behind = _has_room_for_all(narrator) and len(waiting) > RAISED_BY_A_TURN * journey.stops.fewest
     if journey.turn % 2 and not behind:
         return ""
     local = narrator.book.where("end.reminders", setting=narrator.here.setting)

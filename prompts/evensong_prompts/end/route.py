@@ -7,7 +7,7 @@ from typing import Any
 from evensong_engine.end import plans
 from evensong_engine.end.advice import HEAVY_GRIEF
 from evensong_engine.end.cards import rank
-from evensong_engine.steps import Ask
+from evensong_engine.steps import Ask, Facts
 from evensong_prompts.end import reminders
 from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.red_cards import offer_on_the_road, remind
@@ -24,15 +24,20 @@ def which_setting(narrator: Narrator, ask: Ask) -> Telling[Any]:
     yield from _before_the_end(narrator)
     options: list[Option] = []
     for card, facts in ask.options.items():
-        place = narrator.setting(facts["setting"])["name"]
-        again = options and options[-1].facts["setting"] == place
+        place = _place(narrator, card, facts)
+        again = options and options[-1].facts["setting"] == place.label
         key = "end.setting.again" if again else "end.setting.label"
-        label = narrator.say(key, place=place, card=narrator.card(card))
-        note = narrator.say("end.setting.the_end") if facts["graystead"] else ""
-        options.append(Option(card, label, note, facts={**facts, "setting": place}))
-    distance = how_far(narrator) if narrator.state.stops[1] else stops_left(narrator)
+        label = narrator.say(key, place=place.label, card=narrator.card(card))
+        options.append(replace(place, label=label))
+    distance = how_far(narrator) if narrator.state.stops.most else stops_left(narrator)
     text = narrator.say("end.setting.ask", distance=distance)
     return (yield from narrator.decide(ask, text, options, "E9 E10"))
+
+
+def _place(narrator: Narrator, card: str, facts: Facts) -> Option:
+    name = narrator.setting(facts["setting"])["name"]
+    note = narrator.say("end.setting.the_end") if facts["graystead"] else ""
+    return Option(card, name, note, facts={**facts, "setting": name})
 
 
 def which_foe(narrator: Narrator, ask: Ask) -> Telling[Any]:
@@ -63,14 +68,10 @@ def a_few_places(narrator: Narrator, ask: Ask) -> Telling[Any]:
     narrator.open_scene = None
     cards = {facts["setting"]: card for card, facts in reversed([*ask.options.items()])}
     nearest = sorted(set(cards.values()) - {ask.default}, key=rank)
-    if narrator.state.stops[1]:
+    if narrator.state.stops.most:
         nearest = nearest[:-1]
-    options = []
-    for card in [ask.default, *nearest][:PLACES_OFFERED]:
-        facts = ask.options[card]
-        place = narrator.setting(facts["setting"])["name"]
-        note = narrator.say("end.setting.the_end") if facts["graystead"] else ""
-        options.append(Option(card, place, note, facts={**facts, "setting": place}))
+    offered = [ask.default, *nearest][:PLACES_OFFERED]
+    options = [_place(narrator, card, ask.options[card]) for card in offered]
     yield from narrator.teach("end.teach.story.setting")
     yield from _before_the_end(narrator)
     text = narrator.say("end.setting.ask", distance=stops_left(narrator))
@@ -118,14 +119,14 @@ def _go_on_or(narrator: Narrator, ask: Ask, rest: Option, chance: Fraction) -> T
     mood = "grief" if journey.grief_has_risen else ask.default
     mood = "travel" if narrator.story_pace else "heavy" if grief >= HEAVY_GRIEF else mood
     text = narrator.say(f"end.between.ask.{mood}", grief=grief)
-    if journey.turn % TURNS_TO_AN_EVENING == 0 and journey.stops[0]:
+    if journey.turn % TURNS_TO_AN_EVENING == 0 and journey.stops.fewest:
         yield narrator.line("end.good_place_to_stop")
     return (yield from narrator.decide(ask, text, options, "E20"))
 
 
 def _before_the_end(narrator: Narrator) -> Telling[None]:
     """The Ritual is best played in one sitting."""
-    if not narrator.state.stops[1] and "end.before_the_end" not in narrator.memory["said"]:
+    if not narrator.state.stops.most and "end.before_the_end" not in narrator.memory["said"]:
         yield Line("end.before_the_end", narrator.vary("end.before_the_end"))
 
 

@@ -139,7 +139,7 @@ class EndTeller(Narrator):
         self.memory["pace"] = pace = pace or ("table" if self.story_pace else "story")
         if telling := self.open_conflict:
             telling.to_make, telling.final, telling.unsaid = None, False, []
-            telling.handed_over, telling.passed_over = False, ()
+            telling.hand_back()
         yield self.line(f"end.pace.{pace}")
 
     def _hand_over(self, *, by_a_person: bool) -> None:
@@ -181,7 +181,7 @@ class EndTeller(Narrator):
             parts.insert(0, self.say("end.status.conflict", total=dice.total, count=dice.counters))
         if journey.stage in ("ritual", "over"):
             parts.append(self.say("end.part.ritual"))
-        elif most := journey.stops[1]:
+        elif most := journey.stops.most:
             parts.append(self.say("end.status.stops", count=most))
         else:
             parts.append(self.say("end.status.in_reach"))

@@ -71,8 +71,9 @@ def _spoken_of(naming: Naming) -> Answer | None:
     question, phrases = naming.question, naming.phrases
     common = stems_of(phrases.book.template("sayings.common")).split()
     weights: dict[Answer, float] = defaultdict(float)
+    actions = {*question.sounds, *question.sounds.values()}
     for answer, weight, word, is_number in naming.mentions:
-        if is_number or answer.value in {*question.sounds, *question.sounds.values()}:
+        if is_number or answer.value in actions:
             continue
         if sayings := phrases.ways(f"option.{question.id}.{answer.value}"):
             weights[answer] += LABEL * (
