@@ -99,7 +99,7 @@ def checked(table: Mapping[str, Any], beneath: Book) -> Pack:
                 if id in added:
                     raise Refusal("packs.id_twice")
                 ids[collection][id.lower()] = id
-                entry = {**beneath.entries(collection).get(id, {}), **written}
+                entry = _laid_over(beneath.entries(collection).get(id, {}), written, shape)
                 added[id] = _entry(entry, shape, ids) | {"id": id}
                 _unmoved(added[id], built_in_entries(collection).get(id, {}), shape)
                 if shape.check:
@@ -112,10 +112,16 @@ def checked(table: Mapping[str, Any], beneath: Book) -> Pack:
     return pack
 
 
+def _laid_over(usual: Entry, written: Entry, shape: Shape) -> Entry:
+    changed = {name for name in written if written[name] != usual.get(name)}
+    stale = {name for name, field in shape.fields.items() if changed.intersection(field.follows)}
+    return {name: usual[name] for name in usual if name not in stale} | dict(written)
+
+
 def _unmoved(entry: Entry, usual: Entry, shape: Shape) -> None:
     """Play counts on each deck and table having at least what is built in."""
     for name, field in shape.fields.items():
-        if field.one_of and name in usual and entry[name] != usual[name]:
+        if field.one_of and name in usual and entry.get(name, usual[name]) != usual[name]:
             raise Refusal("packs.moved", field=name, value=usual[name])
 
 
@@ -179,6 +185,7 @@ def _line(key: str, value: Any) -> list[str]:
     if key not in (usual := built_in_lines(family)):
         raise _unknown("line", key, usual)
     allowed = {blank for text in _texts(key, usual[key], several=True) for blank in blanks(text)}
+    allowed |= {"regret"} if "handle" in allowed else set()
     texts = _texts(key, value, several=True)
     _only_blanks(key, texts, allowed | CHARACTER_BLANKS if family in GAMES else allowed)
     return texts

@@ -59,6 +59,8 @@ class Option:
     note: str = ""
     detail: str = ""
     facts: Facts = field(default_factory=dict)
+    known_by: str = ""
+    """More words by which a player may speak of it. They are never shown."""
 
     def __str__(self) -> str:
         head = f"{self.label}, {self.note}" if self.note else self.label
@@ -111,6 +113,8 @@ class Question:
     """For each sort of action, such as `fighting`, the option to guess. Empty for its namesake."""
     coins: str = ""
     """The option to guess for words that name none. It takes them for its name."""
+    otherwise: str = ""
+    """The option to suggest for a sentence that sounds like none."""
     above: str = ""
     """What goes in the page above the player's sentence, so that it does not stand alone."""
 
@@ -124,6 +128,8 @@ class Deal(NamedTuple):
 
     collection: str
     among: tuple[str, ...]
+    first: tuple[str, ...] = ()
+    """Of those that have been seen equally often, these are preferred."""
 
 
 class Dealt(NamedTuple):

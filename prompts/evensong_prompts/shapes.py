@@ -1,8 +1,9 @@
 """What the entries of a pack's collections must hold. Each game lists its own shapes."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
+from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Entry
 
 
@@ -16,6 +17,8 @@ class Field:
     refers: str = ""
     """The collection in which this must be an id."""
     optional: bool = False
+    follows: tuple[str, ...] = ()
+    """The fields that it is written to go with. It is dropped if a pack replaces one without it."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Shape:
 
 LITERAL = Field(blanks=None)
 PROSE = Field()
+NAMES = Field(list, None)
 
 
 def prose(*blanks: str) -> Field:
@@ -43,5 +47,17 @@ def one_of(*values: str) -> Field:
     return Field(blanks=None, one_of=values)
 
 
+def optional(usual: Field, *follows: str) -> Field:
+    return replace(usual, optional=True, follows=follows)
+
+
 def id_in(collection: str) -> Field:
     return Field(blanks=None, refers=collection)
+
+
+def check_gone(character: Entry, cast: Iterable[str]) -> None:
+    """A slip in a name would bring someone who is dead on stage."""
+    known = {name.casefold() for name in cast}
+    for name in character.get("gone", ()):
+        if name.casefold() not in known:
+            raise Refusal("packs.not_in_cast", value=name[:40])

@@ -16,6 +16,9 @@ from evensong_engine.chance import Chance
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Ask, Die, Event, Facts, Move, Roll, Scene, Shuffle
 from evensong_prompts.book import Book, Entry
+from evensong_prompts.cast.grammar import with_article, worded
+from evensong_prompts.cast.members import Cast, Member
+from evensong_prompts.cast.noticing import notice
 from evensong_prompts.lines import Deal, Dealt, Line, Option, Question, Style, Telling
 from evensong_prompts.template import PRONOUNS, fill
 
@@ -41,7 +44,10 @@ class Teller(ABC):
     Every game has `sheet` and `odds`. The help for /hand is the line `<game>.help.hand`.
     """
     moves: ClassVar[tuple[str, ...]] = ()
-    """This game's commands that change something. Each reaches the open question as a Move."""
+    """This game's commands that change something. Each reaches the open question as a Move.
+
+    One that is a view as well is a Move only when it has words after it.
+    """
     terminal_moves: ClassVar[Mapping[str, str]] = {}
     """For a command that does something else for a person than for a program, that Move's name."""
 
@@ -55,6 +61,7 @@ class Teller(ABC):
             else {"pronouns": options.get("pronouns") or self.usual_pronouns, "said": {}}
         )
         """What the teller remembers from scene to scene, as JSON values."""
+        self.cast = Cast(self.memory)
         self.question: Question | None = None
         self.chance = Chance(options["seed"], "")
         self.restore(deepcopy(checkpoint["state"]) if checkpoint else None)
@@ -116,7 +123,19 @@ class Teller(ABC):
     def sheet_block(self) -> Line:
         """The sheet as it now stands, for the page. It changes nothing."""
 
+    @abstractmethod
+    def part_played(self, part: str) -> str:
+        """What a member of the cast stands for, in a few words."""
+
+    def more_of_cast(self) -> list[str]:
+        """Anything else for /cast to list."""
+        return []
+
     # What the play loop calls.
+
+    @property
+    def called(self) -> str:
+        return self.cast.called or self.name
 
     def checkpoint(self) -> Facts:
         return deepcopy({"state": self.stored(), "memory": self.memory})
@@ -136,7 +155,7 @@ class Teller(ABC):
     # Wording.
 
     def fill(self, template: str, /, **facts: object) -> str:
-        return fill(template, {"name": self.name, **facts}, self.memory["pronouns"])
+        return fill(template, {"name": self.called, **facts}, self.memory["pronouns"])
 
     def say(self, key: str, /, **facts: object) -> str:
         return self.fill(self.book.template(key), **facts)
@@ -155,12 +174,36 @@ class Teller(ABC):
         if key not in self.memory["said"]:
             yield Line(key, self.vary(key, **facts), "guide")
 
+    # The cast.
+
+    @property
+    def has_cast_questions(self) -> bool:
+        """A story begun without them may be saved just where one would come, and must replay."""
+        return bool(self.options.get("cast"))
+
+    def worded(self, handle: str, *, spoken_to: bool = False) -> str:
+        return worded(handle, self.memory["pronouns"], spoken_to=spoken_to)
+
+    def handle_of(self, member: Member, *, spoken_to: bool = False) -> str:
+        """From a player who uses no capitals, "harbour" might as well be "london"."""
+        common = member["kind"] == "thing" or (member["kind"] == "place" and self.name[0].isupper())
+        name = with_article(member["name"]) if common else member["name"]
+        return self.worded(name, spoken_to=spoken_to)
+
+    def cast_in_sheet(self) -> list[str]:
+        names = [
+            self.say("cast.marked_gone", member=each["name"]) if each["gone"] else each["name"]
+            for each in self.cast
+        ]
+        return [self.say("cast.in_sheet", names="; ".join(names))] if names else []
+
     # Asking.
 
     def put(self, question: Question) -> Telling[Any]:
         """Put a question once. The reply is its answer, or one of this game's moves."""
         usual = question.default
-        if self.under_way and question.kind != "text" and not question.private:
+        in_story = not (question.private or question.id.startswith("cast."))
+        if self.under_way and question.kind != "text" and in_story:
             question = replace(question, narrates=True)
         while True:
             self.question = question
@@ -184,6 +227,7 @@ class Teller(ABC):
         return bool(self.question and self.question.narrated)
 
     def players_words(self, id: str, words: str) -> Line:
+        notice(self.cast, words)
         return Line(id, words, "page", keep="player")
 
     def ask(self, question: Question) -> Telling[Any]:
@@ -226,18 +270,21 @@ class Teller(ABC):
         if passage := (yield from self.ask(question)):
             yield Line(question.id, passage, "page", question.text, "reflection")
 
-    def deal(self, collection: str, among: Sequence[Entry], plain: Entry) -> Telling[Framing]:
+    def deal(
+        self, collection: str, among: Sequence[Entry], plain: Entry, first: Sequence[Entry] = ()
+    ) -> Telling[Framing]:
         """Deal a framing, which /another, /mine, /veil and /x can then replace.
 
         `plain` has the same fields, worded to suit a scene that the companion did not frame.
         """
         entries = {entry["id"]: entry for entry in among}
-        dealt: Dealt = yield Deal(collection, tuple(entries))
+        dealt: Dealt = yield Deal(collection, tuple(entries), tuple(each["id"] for each in first))
         return Framing(entries.get(dealt.id, plain), dealt.mine, dealt.veiled)
 
     def frame(self, id: str, framing: Framing, text: str) -> Line:
         """The line that sets a scene: `text`, unless the player framed it or veiled it."""
         if framing.mine:
+            notice(self.cast, framing.mine)
             return Line(id, framing.mine, "player", keep="player")
         return Line(
             id, self.say("play.veiled") if framing.veiled else text, "story", "", "narration"
@@ -297,6 +344,8 @@ def suggesting(book: Book, question: Question, guess: str, said: str = "") -> Qu
     elif guess in labels:
         default = [guess] if question.kind == "picks" else guess
         said = said or question.guesses.get(guess) or book.say("play.guess", label=labels[guess])
+    elif question.otherwise:
+        default, said = question.otherwise, question.guesses[""]
     elif question.action:
         default, names = question.default, book.listed((o.label for o in question.listed), "or")
         usual = book.say("play.no_guess", labels=names, label=labels[default])

@@ -7,7 +7,8 @@
     {{ and }}          literal braces
 
 What goes into a blank is never read as a template, so a player's braces stay braces. In
-`“{promise}”.` the last full stop is left out if the quoted words end in a stop of their own.
+`“{promise}”.` the last full stop is left out if the quoted words end in a stop of their own, and
+`{person}'s` makes "the twins'".
 """
 
 import re
@@ -25,9 +26,10 @@ PRONOUNS: dict[str, dict[str, str]] = {
 CHARACTER_BLANKS = frozenset({"name", *_WORDS})
 
 _STOPS = tuple(".!?…。！？")
+_PLURAL = re.compile(r"(?:[a-z].*|.* [a-z].*)[^s]s")
 _TOKEN = re.compile(
     r"\{\{|\}\}"
-    r"|\{(?P<blank>[A-Za-z][a-z_]*)\}(?P<stop>”\.)?"
+    r"|\{(?P<blank>[A-Za-z][a-z_]*)\}(?:(?P<stop>”\.)|(?P<owns>'s\b))?"
     r"|\{(?:(?P<count>[a-z_]+):)?(?P<one>[^{}|:]*)\|(?P<many>[^{}|]*)\}"
     r"|(?P<stray>\{[^{}]{0,30}\}?|\})"
 )
@@ -42,6 +44,8 @@ def fill(template: str, facts: Mapping[str, object], pronouns: str = "they") -> 
             text = str(facts[key] if key in facts else words[key])
             if token["stop"]:
                 text += "”" if text.rstrip("\"'’”)").endswith(_STOPS) else "”."
+            elif token["owns"]:
+                text += "'" if key != "name" and _PLURAL.fullmatch(text) else "'s"
             return text if blank == key else text[:1].upper() + text[1:]
         if token["one"] is not None:
             single = facts.get(token["count"]) == 1 if token["count"] else pronouns != "they"

@@ -38,6 +38,7 @@ def start(app: App, game: str, chosen: Facts) -> None:
         "lucrece": settings.lucrece,
         "apostles": settings.apostles,
         "pace": usual_pace(app),
+        "cast": True,
         **{name: value for name, value in chosen.items() if value is not None},
     }
     started = now()

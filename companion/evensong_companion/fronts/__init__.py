@@ -21,6 +21,8 @@ class Backdrop(NamedTuple):
     draft: str = ""
     """Words with which the line starts, in a front that can edit one."""
     game: str = ""
+    called: str = ""
+    """The character's name, as the player uses it."""
     checking: bool = False
     """Whether yes and no would be about a guess that is none of the question's options."""
 

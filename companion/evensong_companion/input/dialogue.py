@@ -246,7 +246,7 @@ class Dialogue:
 
     def _name(self) -> str:
         """Whisper spells a name better for having seen it."""
-        name = self.backdrop.sheet.get("name")
+        name = self.backdrop.called
         return f"{name}." if name and self.question.passage else ""
 
     # Our own questions.

@@ -26,9 +26,11 @@ class Dealer:
         keys = {id: f"{deal.collection}/{id}" for id in deal.among if id != other_than}
         allowed = [id for id, key in keys.items() if key not in self.seen.dropped]
         order = Chance(self._save.header.options["seed"], "framing").order(deal.collection, allowed)
-        return Dealt(
-            min(order, key=lambda id: (here[keys[id]], self.seen.elsewhere[keys[id]]), default="")
-        )
+
+        def staleness(id: str) -> tuple[int, int, bool]:
+            return here[keys[id]], self.seen.elsewhere[keys[id]], id not in deal.first
+
+        return Dealt(min(order, key=staleness, default=""))
 
 
 def framing(deal: Facts) -> str:

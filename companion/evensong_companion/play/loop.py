@@ -98,7 +98,8 @@ class Loop:
     def run(self, command: Command, question: Question) -> Answer | None:
         """Some commands, such as /write, end in an answer to the question."""
         name, story = command.name, self.story
-        if story and name in story.teller.views:
+        moves = story and command.words and name in story.teller.moves
+        if story and name in story.teller.views and not moves:
             self.console.tell(story.teller.views[name](story.teller, command.words))
             return None
         if story and name in story.teller.moves:
@@ -143,7 +144,8 @@ class Loop:
         if not self.story:
             return Backdrop(commands=self.commands())
         teller = self.story.teller
-        return Backdrop(teller.status(), teller.sheet(), self.commands(), game=teller.game)
+        shown = Backdrop(teller.status(), teller.sheet(), self.commands())
+        return shown._replace(game=teller.game, called=teller.called)
 
     def commands(self) -> dict[str, str]:
         """The commands at hand, each with its line of help."""

@@ -66,3 +66,4 @@ def _make_own(wizard: Wizard, example: Facts) -> Scene[None]:
         for turn, text in enumerate(example[f"{kind}s"]):
             facts = {"kind": kind, "turn": turn}
             wizard.take_regret(kind, (yield Ask(f"end.{kind}", "text", text, facts=facts)))
+    yield Event("end.made")

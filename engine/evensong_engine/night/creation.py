@@ -40,3 +40,4 @@ def _make_own(heroine: Heroine, usual: Facts, other: Facts) -> Scene[None]:
         ask = Ask("night.pool", "number", even, max=left, facts={"humour": humour})
         pools[humour] = (yield ask) if left else 0
     heroine.humours = shared_out({**pools, HUMOURS[-1]: STARTING_DICE - sum(pools.values())})
+    yield Event("night.made")

@@ -149,7 +149,7 @@ def _beat_option(narrator: Narrator, beat: str) -> Option:
 def effort_name(narrator: Narrator, effort: Effort) -> str:
     if effort.beat == "escalate":
         return narrator.arena(effort.target)
-    return narrator.trait(effort.target)
+    return narrator.brief(effort.target)
 
 
 def _with_odds(narrator: Narrator, option: Option, effort: Effort) -> Option:
@@ -176,9 +176,9 @@ def rolled(narrator: Narrator, **facts: Any) -> Telling[None]:
         at = echoes.origin(narrator, target) if beat == "tap" else ""
         key = "tap_earned" if at else "tap_complicated" if complications else beat
         more = {"count": len(complications), "faces": narrator.book.listed(complications), "at": at}
-        aspect = narrator.trait(target)
+        aspect = narrator.brief(target)
         line = narrator.ruled(f"end.rolled.{key}", "E12 E14", aspect=aspect, face=first, **more)
-        unsaid = beat, narrator.say("end.quoted", text=narrator.handle(target))
+        unsaid = beat, narrator.spoken_of(target)
         if beat == "tap" and not narrator.wizard.aspect(target).temporary:
             telling.spent.append(unsaid[1])
     why = narrator.book.listed(
@@ -210,7 +210,7 @@ def counter(narrator: Narrator) -> Iterator[Line]:
     telling, here = narrator.telling, narrator.here
     counters = here.framing.entry["counters"]
     if telling.counters_told < len(counters):
-        text = narrator.fill(counters[telling.counters_told], **here.blanks)
+        text = narrator.fill(counters[telling.counters_told], **narrator.blanks())
         yield narrator.told("end.counter", text)
     elif not telling.auto and not here.framing.veiled:
         text = narrator.vary(f"end.plain.counter.{telling.scene}", **here.blanks)

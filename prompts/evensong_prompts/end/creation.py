@@ -6,6 +6,7 @@ from typing import Any
 from evensong_engine.end.creation import OWN, REACHES
 from evensong_engine.end.wizard import REGRET_KINDS
 from evensong_engine.steps import Ask
+from evensong_prompts.end import gathering
 from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.sheet import regrets_by_kind
 from evensong_prompts.lines import Line, Option, Telling
@@ -44,7 +45,11 @@ def taken(narrator: Narrator, wizard: str) -> Telling[None]:
     entry = narrator.book.entries("end.wizards")[wizard]
     if not narrator.pronouns_chosen:
         narrator.memory["pronouns"] = entry["pronouns"]
-    about = narrator.say("end.create.ready", about=narrator.fill(entry["about"]))
+    if narrator.has_cast_questions:
+        gathering.take(narrator, entry)
+    about = narrator.say(
+        "end.create.ready", name=narrator.name, about=narrator.fill(entry["about"])
+    )
     yield narrator.told("end.wizard", about)
     listing = [narrator.say("end.create.leaves"), *regrets_by_kind(narrator)]
     yield Line("end.regrets", "\n".join(listing), rules=("E2",))
@@ -100,6 +105,12 @@ def regret(narrator: Narrator, ask: Ask) -> Telling[Any]:
     return (yield from narrator.ask(question))
 
 
+def made(narrator: Narrator) -> Telling[None]:
+    """His cast comes last, so that a program which knows nothing of it still makes his sheet."""
+    if narrator.has_cast_questions:
+        yield from gathering.gather(narrator)
+
+
 def created(narrator: Narrator) -> Telling[None]:
     places, listed = narrator.book.entries("end.settings"), narrator.state.settings
     narrator.memory["places"] = {each.id: places[each.id]["name"] for each in listed}
@@ -109,7 +120,12 @@ def created(narrator: Narrator) -> Telling[None]:
     yield narrator.line("end.journey_takes", takes=takes)
 
 
-EVENTS: Wording = {"end.letter": welcome, "end.taken": taken, "end.created": created}
+EVENTS: Wording = {
+    "end.letter": welcome,
+    "end.taken": taken,
+    "end.made": made,
+    "end.created": created,
+}
 ASKS: Wording = {
     "end.wizard": which_wizard,
     "end.name": name,

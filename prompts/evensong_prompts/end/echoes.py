@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evensong_prompts.end.narrator import Narrator, quotation
+from evensong_prompts.end.narrator import Narrator
 from evensong_prompts.lines import Line
+from evensong_prompts.quoting import quotation
 
 SORTS = ("pick", "words", "aspect")
 KEPT_OF_EACH = 16

@@ -9,9 +9,10 @@ from evensong_engine.end.fallout import STEPS
 from evensong_engine.end.wizard import SIZES
 from evensong_engine.steps import Ask, Move
 from evensong_prompts.end import echoes
-from evensong_prompts.end.narrator import Narrator, Wording, quotation
+from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.sheet import trait_option
 from evensong_prompts.lines import Option, Telling
+from evensong_prompts.quoting import quotation
 
 
 def fallout(
@@ -115,6 +116,7 @@ def passed(narrator: Narrator, name: str) -> Telling[None]:
 
 
 def stepped(narrator: Narrator, trait: str, name: str, before: int, sides: int) -> Telling[None]:
+    name = narrator.handle(trait) if narrator.cast.playing(trait) else name
     called = narrator.say("end.quoted", text=name) if name else narrator.trait(trait)
     key = "up" if sides > before else "down" if sides else "lost"
     line = narrator.noted(narrator.ruled(f"end.stepped.{key}", "E16", trait=called, sides=sides))

@@ -13,15 +13,18 @@ from evensong_engine.end.journey import Journey
 from evensong_engine.end.wizard import Wizard
 from evensong_engine.steps import Ask, Facts, Move
 from evensong_prompts.book import Entry
+from evensong_prompts.cast.members import Member
+from evensong_prompts.cast.proposals import seems_gone
 from evensong_prompts.lines import Line, Option, Question, Style, Telling
+from evensong_prompts.quoting import capitalised, unstopped
 from evensong_prompts.teller import Framing, Teller
 
 Wording: TypeAlias = Mapping[str, Callable[..., Telling[Any]]]
 """By a step's id, what words it: given the narrator, and then an Ask or an event's facts."""
 
-LONGEST_QUOTATION = 200
 _PROSPECTS = (0.2, 0.4, 0.6, 0.85)
 """Where each of the words for a chance gives way to the next."""
+_ONE_NOUN = re.compile(r"\w+(?<!ing)")
 _ASIDE = re.compile(
     r", (?=(?:who|whose|whom|which|where|when|an?|the|my|our|his|her|their|not|for|after"
     r"|one|two|three|four|five|six|seven|eight|nine|ten|\d+)\b)"
@@ -43,12 +46,16 @@ class OpenScene:
     """What the player first wrote in it."""
     speeches: int = 0
     """At the Ritual, how many Apostles have spoken."""
+    speaking: Framing | None = None
+    """And how the last of their speeches was framed."""
     conflict: "OpenConflict | None" = None
     """Its conflict, which is still here once it is over."""
     begged: str = ""
     """A question that an outcome raised. Table pace adds no question, so it closes the scene."""
     setting: str = ""
     """On the road, the id of its place."""
+    regret: str = ""
+    """The id of the Regret that it is about, if it is about one."""
 
 
 @dataclass
@@ -188,8 +195,34 @@ class Narrator(Teller):
         return unstopped(self.wizard.aspect(id).name)
 
     def handle(self, id: str) -> str:
-        """An Aspect's name, less any aside: "Edric", for "Edric, who brings the coal"."""
+        """An Aspect's short name, as a label: "Edric", for "Edric, who brings the coal"."""
+        if member := self.cast.playing(id):
+            return capitalised(self.handle_of(member).strip("“”"))
         return _ASIDE.split(self.trait(id))[0] or self.trait(id)
+
+    def brief(self, id: str) -> str:
+        """An Aspect's name, or a Regret's handle."""
+        return self.handle(id) if self.cast.playing(id) else self.trait(id)
+
+    def spoken_of(self, id: str, *, spoken_to: bool = False) -> str:
+        """An Aspect inside a sentence. Only a handle can go there without quotation marks."""
+        if member := self.cast.playing(id):
+            return self.handle_of(member, spoken_to=spoken_to)
+        return self.say("end.quoted", text=self.handle(id))
+
+    def handle_of(self, member: Member, *, spoken_to: bool = False) -> str:
+        """A pastime or an undertaking, such as "chess" or "finding Pim", needs no article."""
+        kinds = {self.wizard.regret(part).kind for part in member["parts"]}
+        if "avocation" in kinds or ("goal" in kinds and not _ONE_NOUN.fullmatch(member["name"])):
+            return self.worded(member["name"], spoken_to=spoken_to)
+        return super().handle_of(member, spoken_to=spoken_to)
+
+    def suited(self, collection: str, regret: str) -> list[Entry]:
+        """The scenes for this kind of Regret, and for one who is gone or near as the case is."""
+        member, of = self.cast.playing(regret), self.wizard.regret(regret)
+        when = "gone" if (member["gone"] if member else seems_gone(of.text)) else "near"
+        entries = self.book.where(collection, kind=of.kind)
+        return [entry for entry in entries if entry.get("when", when) == when]
 
     def arena(self, id: str) -> str:
         """In a dream or a rest, an Arena goes by its inner name."""
@@ -275,9 +308,16 @@ class Narrator(Teller):
     def heading(self, title: str) -> Line:
         return Line("end.heading", title, "heading", title, "scene")
 
-    def framed(self, field: str) -> str:
+    def blanks(self, *, spoken_to: bool = False) -> Facts:
+        """The open scene's. A handle is looked up each time, since /cast may have changed it."""
+        if not (id := self.here.regret):
+            return self.here.blanks
+        names = {"regret": self.regret(id), "handle": self.spoken_of(id, spoken_to=spoken_to)}
+        return {**self.here.blanks, **names}
+
+    def framed(self, field: str, *, spoken_to: bool = False) -> str:
         """One of the texts of the open scene's framing."""
-        return self.fill(self.here.framing.entry[field], **self.here.blanks)
+        return self.fill(self.here.framing.entry[field], **self.blanks(spoken_to=spoken_to))
 
     def plain(self, sort: str, fields: str) -> Entry:
         """The framing of a scene that the player set, or veiled."""
@@ -342,24 +382,3 @@ class Narrator(Teller):
     def phrase(self, id: str, text: str, default: str, rules: str = "") -> Question:
         hint = self.say("end.enter_for_phrase", phrase=default)
         return Question(id, "text", text, default, hint=hint, rules=tuple(rules.split()))
-
-
-def quotation(passage: str) -> str:
-    """As many of a passage's first sentences as are short enough to quote, less the full stop."""
-    text = " ".join(passage.split())
-    if len(text) > LONGEST_QUOTATION:
-        head = text[: LONGEST_QUOTATION + 1]
-        sentences = re.match(r".{30,}[.!?]['\"’”]?(?= )", head)
-        text = sentences[0] if sentences else head.rsplit(" ", 1)[0] + "…"
-    if text[:1] in '"“' and text[-1:] in '"”' and not set(text[1:-1]) & set('"“”'):
-        text = text[1:-1]
-    return text if text.endswith("..") else text.removesuffix(".")
-
-
-def unstopped(phrase: str) -> str:
-    """A phrase that was typed as a sentence, ready to go inside another."""
-    return phrase.rstrip(".") or phrase
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -152,6 +152,8 @@ def _reach(narrator: Narrator, open_to_him: Plans) -> Telling[str | Move | None]
         telling.arena = lead.target
     elif plan.id == lead.target and not narrator.narrated:
         drawn_on = narrator.say("end.reach.drawn_on", aspect=narrator.trait(plan.id))
+        if narrator.cast.playing(plan.id):
+            drawn_on = narrator.say("end.reach.thinks_of", handle=narrator.spoken_of(plan.id))
         yield Line("end.reach", drawn_on, "page", keep="narration")
     return None
 
@@ -181,7 +183,8 @@ def _offered(narrator: Narrator, plan: Plan) -> Option:
     elif plan.final and plan.id == SHORT_OF_FORCE:
         odds = narrator.say("end.reach.or_let_go", odds=odds)
     note = narrator.say("end.reach.free") if plan.id == OTHER else ""
-    return Option(plan.id, _label(narrator, plan), note, odds, facts)
+    known_by = narrator.trait(plan.id) if narrator.cast.playing(plan.id) else ""
+    return Option(plan.id, _label(narrator, plan), note, odds, facts, known_by)
 
 
 def _nameable(narrator: Narrator, plan: Plan) -> Option:

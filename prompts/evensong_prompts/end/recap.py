@@ -37,12 +37,14 @@ def open_scene(narrator: Narrator) -> Iterator[Line]:
         yield narrator.heading(here.heading)
         if here.opening and not here.framing.veiled:
             yield Line("end.recap_scene", here.framing.mine or here.opening, "story")
-            if regret := here.blanks.get("regret"):
+            if here.regret:
                 # The page names it again, since the answer may be the first thing there.
+                names = narrator.blanks()
                 facing = narrator.told(
-                    "end.recap.facing", narrator.say("end.recap.facing", regret=regret)
+                    "end.recap.facing", narrator.say("end.recap.facing", **names)
                 )
-                yield replace(facing, style="page" if regret in here.opening else "info")
+                heard = any(names[each] in here.opening for each in ("regret", "handle"))
+                yield replace(facing, style="page" if heard else "info")
 
 
 def _who(narrator: Narrator) -> str:
@@ -51,4 +53,4 @@ def _who(narrator: Narrator) -> str:
     for entry in narrator.book.where("end.wizards", name=narrator.name):
         if regrets & set(entry["relationships"]):
             return narrator.say("end.recap.ready_made", about=narrator.fill(entry["about"]))
-    return narrator.say("end.recap.own")
+    return narrator.say("end.recap.own", name=narrator.name)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Move
+from evensong_prompts.end import gathering
 from evensong_prompts.end.narrator import Narrator
 from evensong_prompts.end.sheet import regret_option
 from evensong_prompts.lines import Line, Option, Question, Telling
@@ -22,6 +23,7 @@ def reword(narrator: Narrator) -> Telling[None]:
         for move in (given_at, Move("reword")), ("end.reword_which", id), (question.id, new):
             yield from narrator.moved(*move)
         yield narrator.noted(narrator.ruled("end.reword.done", "E2", old=old, new=new))
+        yield from gathering.reworded(narrator, narrator.wizard.regret(id))
 
 
 def private(narrator: Narrator) -> Telling[None]:

@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from evensong_engine.steps import Ask, Facts
-from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, capitalised, quotation
+from evensong_prompts.end.narrator import Narrator, OpenScene, Wording
 from evensong_prompts.end.reminders import unwritten
 from evensong_prompts.end.sheet import regret_option
 from evensong_prompts.lines import Line, Option, Telling
+from evensong_prompts.quoting import capitalised, quotation, title_of
+from evensong_prompts.teller import Framing
 
 VERDICTS = {
     ("dream", True): "overcome",
@@ -17,6 +19,7 @@ VERDICTS = {
     ("refresh", False): "refresh_lost",
 }
 REGRETS_OFFERED = 3
+FEW_WORDS = 4
 _TAUNTS = {"overcome": "overcome", "dream_lost": "lost"}
 
 
@@ -45,7 +48,7 @@ def a_few_regrets(narrator: Narrator, ask: Ask) -> Telling[Any]:
     )
     if ask.facts["scene"] == "dream":
         return in_order[0]
-    options = [Option(id, narrator.regret(id)) for id in in_order]
+    options = [Option(id, narrator.brief(id), known_by=narrator.regret(id)) for id in in_order]
     ask, text = replace(ask, default=in_order[0]), narrator.say("end.refresh.which")
     unlisted = len(options) - REGRETS_OFFERED
     yield from narrator.teach("end.teach.any_regret")
@@ -54,44 +57,62 @@ def a_few_regrets(narrator: Narrator, ask: Ask) -> Telling[Any]:
 
 def tempted(narrator: Narrator, regret: str, lord: str, setting: str) -> Telling[None]:
     plain = narrator.plain("dream", "title scene speech question won lost")
-    among = narrator.book.where("end.temptations", kind=narrator.wizard.regret(regret).kind)
+    among = narrator.suited("end.temptations", regret)
     framing = yield from narrator.deal("end.temptations", among, plain)
     introduced, called = narrator.apostle(lord)
-    blanks = {
-        "lord": called,
-        "at": narrator.setting(setting)["at"],
-        "regret": narrator.regret(regret),
-    }
-    heading = narrator.say("end.dream.heading", title=narrator.fill(framing.entry["title"]))
-    narrator.open_scene = here = OpenScene(heading, narrator.say("end.dream.at"), framing, blanks)
-    yield narrator.heading(heading)
-    yield narrator.frame("end.scene", framing, narrator.framed("scene"))
+    speaker = capitalised(introduced)
+    blanks = {"lord": called, "at": narrator.setting(setting)["at"]}
+    yield from _set_scene(narrator, "dream", framing, regret, blanks)
     if not framing.veiled:
         if not framing.mine:
             yield from introduction(narrator, lord)
-        speeches = [narrator.framed("speech")]
+        speeches = [narrator.framed("speech", spoken_to=True)]
         if taunt := _taunt(narrator, regret, lord):
             speeches.insert(0, taunt)
         else:
             yield from last_time(narrator, regret)
-        yield Line("end.speech", "\n\n".join(speeches), "speech", capitalised(introduced), "speech")
-        here.opening = narrator.framed("scene")
+        yield Line("end.speech", "\n\n".join(speeches), "speech", speaker, "speech")
     yield from _first_answer(narrator)
+    if not framing.veiled and (reply := _reply(narrator, lord)):
+        yield Line("end.reply", reply, "speech", speaker, "speech")
 
 
 def rested(narrator: Narrator, regret: str) -> Telling[None]:
     plain = narrator.plain("refresh", "title scene question won lost")
-    among = narrator.book.where("end.refreshes", kind=narrator.wizard.regret(regret).kind)
+    among = narrator.suited("end.refreshes", regret)
     framing = yield from narrator.deal("end.refreshes", among, plain)
-    heading = narrator.say("end.refresh.heading", title=narrator.fill(framing.entry["title"]))
-    blanks = {"regret": narrator.regret(regret)}
-    narrator.open_scene = here = OpenScene(heading, narrator.say("end.refresh.at"), framing, blanks)
-    yield narrator.heading(heading)
-    yield narrator.frame("end.scene", framing, narrator.framed("scene"))
+    yield from _set_scene(narrator, "refresh", framing, regret, {})
     if not framing.veiled:
         yield from last_time(narrator, regret)
-        here.opening = narrator.framed("scene")
     yield from _first_answer(narrator)
+
+
+def _set_scene(
+    narrator: Narrator, scene: str, framing: Framing, regret: str, blanks: Facts
+) -> Iterator[Line]:
+    title = title_of(framing.mine) or narrator.fill(framing.entry["title"])
+    heading, at = narrator.say(f"end.{scene}.heading", title=title), narrator.say(f"end.{scene}.at")
+    narrator.open_scene = here = OpenScene(heading, at, framing, blanks, regret=regret)
+    here.opening = "" if framing.veiled else narrator.framed("scene")
+    yield narrator.heading(heading)
+    yield narrator.frame("end.scene", framing, here.opening)
+
+
+def _reply(narrator: Narrator, lord: str) -> str:
+    """We cannot tell what an answer means, so he goes by what was asked and by its shape."""
+    answer = narrator.here.answer.rstrip("\"'”’ ")
+    if answer.endswith(("?", "？")):
+        shape = "question"
+    elif len(answer.split()) <= FEW_WORDS and len(answer.encode()) < 30:
+        shape = "few" if answer else "silence"
+    elif "reply" in narrator.here.framing.entry:
+        return narrator.framed("reply", spoken_to=True)
+    else:
+        shape = "words"
+    said, key = narrator.memory["said"], f"{lord}.{shape}"
+    said[key] = said.get(key, -1) + 1
+    replies = narrator.book.entries("end.apostles")[lord].get(f"to_{shape}") or [""]
+    return narrator.fill(replies[(narrator.options["seed"] + said[key]) % len(replies)])
 
 
 def _first_answer(narrator: Narrator) -> Telling[None]:
@@ -105,7 +126,7 @@ def _first_answer(narrator: Narrator) -> Telling[None]:
 def faced(narrator: Narrator, scene: str, regret: str, won: bool, before: Facts) -> Telling[None]:
     wizard, verdict = narrator.wizard, VERDICTS[scene, won]
     facts = {
-        "regret": narrator.regret(regret),
+        **narrator.blanks(),
         "grief": wizard.grief,
         "sides": wizard.sides(regret),
     }
@@ -121,7 +142,6 @@ def faced(narrator: Narrator, scene: str, regret: str, won: bool, before: Facts)
     line = narrator.noted(Line("end.faced", text, "result", rules=rules))
     if narrator.story_pace:
         keys = [key for key in keys if key not in ("end.faced.grows", "end.faced.shrinks")]
-        facts["regret"] = narrator.handle(regret)
         line = replace(line, text=" ".join(narrator.say(key, **facts) for key in keys))
     yield line
     if not won:
@@ -160,15 +180,21 @@ def introduction(narrator: Narrator, apostle: str, *, named: bool = False) -> It
         yield narrator.told("end.manner", " ".join(sentences))
 
 
-def last_time(narrator: Narrator, regret: str) -> Iterator[Line]:
+def last_time(narrator: Narrator, regret: str, *, verdict_told: bool = False) -> Iterator[Line]:
     """How this Regret went before, and what he said then."""
-    if before := narrator.memory["faced"].get(regret):
-        text = narrator.vary(f"end.last_time.{before['verdict']}")
+    handle, before = narrator.spoken_of(regret), narrator.memory["faced"].get(regret)
+    if before and not verdict_told:
+        text = narrator.vary(f"end.last_time.{before['verdict']}", handle=handle)
         if before["answer"]:
             text += " " + narrator.vary("end.last_time.answer", answer=before["answer"])
         yield narrator.told("end.last_time", text)
+    elif before and before["answer"]:
+        key = "dream" if before["verdict"] in _TAUNTS else "refresh"
+        text = narrator.vary(f"end.last_time.said.{key}", answer=before["answer"])
+        yield narrator.told("end.last_time", text)
     elif (raised := narrator.memory["raised"].get(regret)) and raised["answer"]:
-        yield narrator.told("end.last_time", narrator.vary("end.last_time.raised", **raised))
+        text = narrator.vary("end.last_time.raised", handle=handle, **raised)
+        yield narrator.told("end.last_time", text)
 
 
 def _taunt(narrator: Narrator, regret: str, lord: str) -> str:

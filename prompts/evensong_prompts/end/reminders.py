@@ -1,8 +1,9 @@
 """Regrets that the road brings up, with no dice. These are not facings."""
 
 from evensong_engine.end.journey import LENGTHS
-from evensong_prompts.end.narrator import Narrator, OpenScene, quotation
+from evensong_prompts.end.narrator import Narrator, OpenScene
 from evensong_prompts.lines import Telling
+from evensong_prompts.quoting import quotation
 from evensong_prompts.teller import Framing
 
 RAISED_BY_A_TURN = 1.5
@@ -36,7 +37,7 @@ def bring_up(narrator: Narrator, regret: str) -> Telling[str]:
     among = among or book.where("end.reminders", kind=kind, setting=None)
     plain = narrator.plain("reminder", "scene question")
     here.framing = yield from narrator.deal("end.reminders", among, plain)
-    here.blanks = {"regret": narrator.regret(regret)}
+    here.blanks, here.regret = {}, regret
     here.opening = narrator.framed("scene")
     yield narrator.frame("end.reminder", here.framing, here.opening)
     answer = yield from narrator.invite("end.closing", narrator.framed("question"))

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 
-from evensong_prompts.end import echoes
-from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, capitalised
+from evensong_prompts.end import echoes, morning
+from evensong_prompts.end.narrator import Narrator, OpenScene, Wording
 from evensong_prompts.end.regrets import introduction, last_time
 from evensong_prompts.lines import Line, Telling
+from evensong_prompts.quoting import capitalised
 from evensong_prompts.teller import Framing
 
 COUNTERS = 6
 AS_LEFT = ("carried", "struggled", "overcome", "reconciled", "overcome_reconciled")
+_SPEECHES = {
+    "overcome": "ritual_overcome",
+    "reconciled": "ritual_reconciled",
+    "dream_lost": "ritual_lost",
+    "refresh_lost": "ritual_lost",
+}
 
 
 def graystead(narrator: Narrator) -> Telling[None]:
@@ -26,34 +33,44 @@ def graystead(narrator: Narrator) -> Telling[None]:
 
 
 def voiced(narrator: Narrator, apostle: str, regret: str) -> Telling[None]:
-    if (yield from _speech(narrator, apostle, "regret", regret=narrator.regret(regret))):
-        yield from last_time(narrator, regret)
+    verdict = narrator.memory["faced"].get(regret, {}).get("verdict")
+    speech = yield from _speech(narrator, apostle, regret, _SPEECHES.get(verdict, "ritual"))
+    if speech:
+        yield from last_time(narrator, regret, verdict_told=speech != "ritual")
     question = narrator.vary("end.ritual.answer", apostle=narrator.apostle(apostle)[1])
-    yield from narrator.invite("end.answer", question)
+    yield from _answered(narrator, apostle, question)
 
 
 def dark_dreamer(narrator: Narrator, apostle: str) -> Telling[None]:
-    yield from _speech(narrator, apostle, "dreamer")
-    yield from narrator.invite("end.answer", narrator.say("end.ritual.last_answer"))
+    yield from _speech(narrator, apostle, "", "ritual")
+    yield from _answered(narrator, apostle, narrator.say("end.ritual.last_answer"))
 
 
-def _speech(narrator: Narrator, apostle: str, plain: str, **blanks: str) -> Telling[bool]:
-    """Each speech is dealt, so that /x, /veil and /mine reach it. Returns whether it was made."""
-    entry = narrator.book.entries("end.apostles")[apostle]
-    framing = yield from narrator.deal("end.apostles", [entry], narrator.plain(plain, "ritual"))
-    here = narrator.here
-    here.opening, here.blanks = "", blanks
+def _speech(narrator: Narrator, apostle: str, regret: str, field: str) -> Telling[str]:
+    """Each speech is dealt, so that /x, /veil and /mine reach it. Returns which was made."""
+    entry, here = narrator.book.entries("end.apostles")[apostle], narrator.here
+    plain = narrator.plain("regret" if regret else "dreamer", "ritual")
+    here.speaking = framing = yield from narrator.deal("end.apostles", [entry], plain)
+    here.opening, here.regret = "", regret
     if framing.mine or framing.veiled:
         yield narrator.frame("end.speech", framing, "")
         here.speeches += 1
-        return False
+        return ""
+    field = field if field in framing.entry else "ritual"
+    here.opening = narrator.fill(framing.entry[field], **narrator.blanks(spoken_to=True))
     speaker = capitalised(narrator.apostle(apostle)[0])
-    here.opening = speech = narrator.fill(framing.entry["ritual"], **blanks)
     if framing.entry is entry:
         yield from introduction(narrator, apostle, named=True)
-    yield Line("end.speech", speech, "speech", speaker, "speech")
+    yield Line("end.speech", here.opening, "speech", speaker, "speech")
     here.speeches += 1
-    return True
+    return field
+
+
+def _answered(narrator: Narrator, apostle: str, question: str) -> Telling[None]:
+    answer, speaking = (yield from narrator.invite("end.answer", question)), narrator.here.speaking
+    if answer and speaking and (retort := speaking.entry.get("retort")):
+        speaker = capitalised(narrator.apostle(apostle)[1])
+        yield Line("end.reply", narrator.fill(retort), "speech", speaker, "speech")
 
 
 def death(narrator: Narrator, ending: str) -> Telling[None]:
@@ -65,8 +82,9 @@ def death(narrator: Narrator, ending: str) -> Telling[None]:
 
     narrator.here.heading, narrator.here.opening = narrator.say("end.death.heading"), ""
     yield narrator.heading(narrator.here.heading)
+    yield from morning.afterwards(narrator, ending)
     yield narrator.told("end.stone", narrator.say(f"end.death.{ending}.stone"))
-    usual = narrator.vary(f"end.death.{ending}.epitaph")
+    usual = narrator.vary(f"end.death.{ending}.epitaph", name=narrator.name)
     epitaph = yield from narrator.ask(
         narrator.phrase("end.epitaph", narrator.say("end.death.ask"), usual)
     )
@@ -96,7 +114,7 @@ def _as_left(narrator: Narrator) -> Iterator[Line]:
     for regret in narrator.wizard.regrets:
         marks = [mark for mark in ("overcome", "reconciled") if getattr(regret, mark)]
         how = "_".join(marks) or ("struggled" if regret.times_faced else "carried")
-        groups[how].append(narrator.say("end.quoted", text=narrator.handle(regret.id)))
+        groups[how].append(narrator.spoken_of(regret.id))
     yield narrator.told("end.as_left", narrator.say("end.death.left"))
     for how, regrets in groups.items():
         if regrets:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from evensong_prompts.end import echoes, reminders
-from evensong_prompts.end.narrator import Narrator, OpenScene, Wording, quotation
+from evensong_prompts.end.narrator import Narrator, OpenScene, Wording
 from evensong_prompts.end.regrets import teach_grief
 from evensong_prompts.lines import Line, Option, Telling
+from evensong_prompts.quoting import quotation
 
 OUTCOMES_OFFERED = {"table": 6, "story": 3}
 

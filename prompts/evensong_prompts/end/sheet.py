@@ -35,6 +35,7 @@ def protocol_sheet(narrator: Narrator) -> Facts:
             "dice": [asdict(die) for die in conflict.dice],
         },
         "ending": journey.ending,
+        "cast": narrator.cast.sheet(),
     }
 
 

@@ -10,11 +10,13 @@ from evensong_engine.end.red_cards import play
 from evensong_engine.end.turn import next_scene, scene_id
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Ask, Event, Facts, Move, Roll
+from evensong_prompts.cast import asking, command
 from evensong_prompts.end import (
     PACES,
     conflict,
     creation,
     fallout,
+    gathering,
     reach,
     red_cards,
     regrets,
@@ -50,8 +52,9 @@ class EndTeller(Narrator):
         "road": views.road,
         "matrix": views.matrix,
         "guide": views.guide,
+        "cast": command.show,
     }
-    moves = ("play", "auto", "pace", "reword", "private")
+    moves = ("play", "auto", "pace", "reword", "private", "cast")
     terminal_moves: ClassVar[Mapping[str, str]] = {"auto": _AUTO_AT_A_TERMINAL}
 
     def restore(self, state: Facts | None) -> None:
@@ -86,7 +89,10 @@ class EndTeller(Narrator):
             length = self.options.get("length") or "standard"
             yield from self.relay(create(self.state, wizards, places, length))
         else:
+            yield from asking.offer(self)
             yield from self.relay(next_scene(self.state))
+            if self.state.stage == "turn":
+                asking.prepare_offer(self)
         self.open_scene = None
 
     def word(self, step: Event | Ask) -> Telling[Any]:
@@ -125,6 +131,8 @@ class EndTeller(Narrator):
             yield from self.relay(play(self.state, card))
         elif move.name == "pace":
             yield from self._change_pace(move.argument.lower().removesuffix(" pace"))
+        elif move.name == "cast":
+            yield from gathering.change(self, move.argument)
         elif move.argument:
             name = "auto" if move.name == _AUTO_AT_A_TERMINAL else move.name
             raise Refusal("end.refuse.alone", command=name)
@@ -153,6 +161,9 @@ class EndTeller(Narrator):
             telling.handed_over, telling.to_make, telling.in_own_words = True, None, False
         turning = self.question and self.question.id == "end.turning"
         telling.passed_over = ("roll", "end.turning") if turning else ("roll",)
+
+    def part_played(self, part: str) -> str:
+        return self.say("end.cast.part", kind=self.say(f"end.kind.{self.wizard.regret(part).kind}"))
 
     def private_subject(self, key: str) -> str:
         return self.wizard.regret(key).text
@@ -185,7 +196,7 @@ class EndTeller(Narrator):
             parts.append(self.say("end.status.stops", count=most))
         else:
             parts.append(self.say("end.status.in_reach"))
-        return [*parts, *(self.card(card) for card in journey.hand if card[0] in "QK"), self.name]
+        return [*parts, *(self.card(card) for card in journey.hand if card[0] in "QK"), self.called]
 
     def recap(self) -> list[Line]:
         return list(recap(self))

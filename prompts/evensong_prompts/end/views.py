@@ -15,7 +15,10 @@ from evensong_prompts.lines import Line
 def sheet(narrator: Narrator, _: str) -> list[Line]:
     if not narrator.name:
         return [narrator.line("end.view.no_wizard")]
-    lines = [narrator.say("end.view.sheet", grief=narrator.wizard.grief), *sheet_lines(narrator)]
+    lines = [
+        narrator.say("end.view.sheet", name=narrator.name, grief=narrator.wizard.grief),
+        *sheet_lines(narrator),
+    ]
     return [Line("end.sheet", "\n".join(lines), rules=("E1", "E2", "E3"))]
 
 

@@ -8,8 +8,11 @@ from evensong_engine.night.dice import challenge_odds
 from evensong_engine.night.scenes import CHALLENGES
 from evensong_engine.steps import Ask, Event, Facts
 from evensong_prompts.lines import Line, Option, Question, Telling
+from evensong_prompts.night import threads
+from evensong_prompts.night.audience import audience
 from evensong_prompts.night.sheet import humour_name, likelihood, tally
 from evensong_prompts.night.table import Table
+from evensong_prompts.quoting import title_of
 
 _ACT_AND_SCENE = re.compile(r", \d+\.\d+$")
 
@@ -37,14 +40,13 @@ def card(table: Table, drawn: Event) -> Telling[None]:
             (table.situation, said), table.gm_leads = framed, True
             yield from table.set_gm_scene(said) if said else _set_situation(table)
             return
-    among = book.where("night.situations", card=entry["id"])
-    table.situation = framing = yield from table.deal("night.situations", among, plain)
+    table.situation = framing = yield from threads.situation(table, entry["id"], plain)
     if not table.two_play:
-        title = "" if framing.entry is plain else table.fill(framing.entry["title"])
+        title = table.fill(framing.entry.get("title", "")) or title_of(framing.mine)
         yield from table.set_scene(*_heading(table, facts, title), verse)
     yield from _set_situation(table)
     if facts["deck"] == "power":
-        yield from _audience(table, entry)
+        yield from audience(table, entry)
 
 
 def humour(table: Table, ask: Ask) -> Telling[str]:
@@ -122,11 +124,16 @@ def bonus(table: Table, ask: Ask) -> Telling[Any]:
 
 def settled(table: Table, event: Event) -> Telling[None]:
     facts = event.facts
-    if (told := (yield from table.gm_tells("night.gm.outcome"))) and not table.situation.veiled:
-        yield told
-    else:
-        field = "failure" if facts["outcome"] == "fail" else "success"
-        yield table.narrate("night.outcome", table.fill(table.situation.entry[field]))
+    situation, won = table.situation, facts["outcome"] != "fail"
+    field = "success" if won else "failure"
+    of_token = threads.scene_ends(table, won)
+    outcome = table.narrate("night.outcome", table.fill(situation.entry[field]))
+    told = yield from table.gm_tells("night.gm.outcome")
+    players_to_tell = not (told or situation.veiled or threads.is_ours(table))
+    if not players_to_tell:
+        yield told if told and not situation.veiled else outcome
+    if of_token:
+        yield table.narrate("night.token", of_token)
 
     notes = _faces(table, facts)
     if facts["refund"]:
@@ -136,13 +143,17 @@ def settled(table: Table, event: Event) -> Telling[None]:
     title = table.say(f"night.folded.{facts['outcome']}", **facts)
     yield Line(event.id, "\n".join([*notes, tally(table)]), "page", title, "mechanics")
 
-    question = table.fill(table.situation.entry["question"], **table.quotes)
-    yield from table.player_tells("night.afterwards", question, asked=True)
+    # One question under one id, whoever framed the scene, so that reframing it can replay.
+    question = table.fill(situation.entry["question"], **table.quotes)
+    question = table.say(f"night.turns_out.{field}") if players_to_tell else question
+    passage = yield from table.player_tells("night.afterwards", question, asked=True)
+    if players_to_tell and not passage:
+        yield outcome
 
 
 def _set_situation(table: Table) -> Telling[None]:
-    scene = table.fill(table.situation.entry["scene"], **table.quotes)
-    yield from table.set_scene(table.frame("night.scene", table.situation, scene))
+    scene = table.frame("night.scene", table.situation, threads.scene_text(table))
+    yield from table.set_scene(*threads.onward(table), scene, *threads.token_in_scene(table))
 
 
 def _heading(table: Table, place: Facts, title: str) -> list[Line]:
@@ -152,22 +163,6 @@ def _heading(table: Table, place: Facts, title: str) -> list[Line]:
         Line("night.heading", title if title and place["scenes"] == 1 else shown, "heading"),
         Line("night.heading", title or number, "page", keep="scene"),
     ]
-
-
-def _audience(table: Table, card: Facts) -> Telling[None]:
-    """The Power asks what she wants, and names its price."""
-    unnamed = {**table.plain("power"), "name": card.get("power") or table.say("night.a_power")}
-    table.power = table.book.entries("night.powers").get(card["id"], unnamed)
-    yield from table.set_scene(*power_speaks(table, "asks"))
-    yield from table.player_tells("night.plea", table.say("night.plea"))
-    yield from table.set_scene(*power_speaks(table, "price"))
-
-
-def power_speaks(table: Table, field: str) -> list[Line]:
-    if not table.power or table.situation.veiled:
-        return []
-    words = table.fill(table.power[field], **table.quotes)
-    return [table.narrate(f"night.power.{field}", words, "speech", table.power["name"])]
 
 
 def _pools(table: Table, ask: Ask) -> list[Option]:

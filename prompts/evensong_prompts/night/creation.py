@@ -6,6 +6,7 @@ from typing import Any
 from evensong_engine.night.heroine import HUMOURS, STARTING_DICE
 from evensong_engine.steps import Ask, Event
 from evensong_prompts.lines import Line, Option, Question, Telling
+from evensong_prompts.night import gathering
 from evensong_prompts.night.sheet import describe_pools
 from evensong_prompts.night.table import Table
 
@@ -37,8 +38,17 @@ def which_heroine(table: Table, ask: Ask) -> Telling[str]:
 
 
 def taken(table: Table, event: Event) -> Telling[None]:
-    table.memory["home"] = table.book.entries("night.heroines")[event.facts["heroine"]]["home"]
+    heroine = table.book.entries("night.heroines")[event.facts["heroine"]]
+    table.memory["home"] = heroine["home"]
+    if table.has_cast_questions:
+        gathering.take(table, heroine)
     yield from ()
+
+
+def made(table: Table, _: Event) -> Telling[None]:
+    """Her cast comes last, so that a program which knows nothing of it still makes her sheet."""
+    if table.has_cast_questions:
+        yield from gathering.gather(table)
 
 
 def name(table: Table, ask: Ask) -> Telling[str]:
@@ -72,7 +82,12 @@ def prologue(table: Table, _: Event) -> Telling[None]:
     yield Line("night.prologue", table.say("night.where.prologue"), "heading", keep="part")
     if home := table.memory.get("home"):
         yield from table.set_scene(table.narrate("night.home", table.fill(home)))
-    yield table.narrate("night.sets_out", table.say("night.sets_out", **table.quotes))
+    sets_out = table.say("night.sets_out", name=table.name, **table.quotes)
+    if table.memory["breach"] and not home:
+        sets_out += " " + table.say("night.breach_would_be")
+    yield table.narrate("night.sets_out", sets_out)
+    if table.cast.members and not home:
+        yield from table.teach("night.teach.cast")
     yield table.sheet_block()
     yield table.line(
         "night.pools_ready_made" if home else "night.pools", pools=describe_pools(table)

@@ -2,13 +2,14 @@
 
 from evensong_engine.steps import Ask, Event
 from evensong_prompts.lines import Line, Question, Telling
-from evensong_prompts.night.challenge import power_speaks
+from evensong_prompts.night import audience
+from evensong_prompts.night.roles import KEEPER
 from evensong_prompts.night.table import Table
 
 
 def verdict(table: Table, event: Event) -> Telling[None]:
     ending = event.facts["ending"]
-    yield from table.set_scene(*power_speaks(table, "grants" if ending == "granted" else "denies"))
+    yield from table.set_scene(*audience.answer(table, ending))
     text = table.say(f"night.verdict.{ending}")
     yield Line(event.id, text, "result", facts=event.facts, rules=("N12",))
 
@@ -36,15 +37,27 @@ def epilogue(table: Table, event: Event) -> Telling[None]:
     if heroine.changes and not changes:
         changes = [told("unwritten_change")]
     paragraphs = (
-        table.vary(f"night.epilogue.dawn.{heroine.ending}"),
+        " ".join(
+            filter(None, (table.vary(f"night.epilogue.dawn.{heroine.ending}"), _token(table)))
+        ),
         " ".join(learned),
         " ".join(changes),
         told("forsworn" if heroine.forsworn else "kept") + " " + told(f"wish.{heroine.ending}"),
+        audience.at_dawn(table),
     )
     yield from table.set_scene(*(table.narrate(event.id, text) for text in paragraphs if text))
 
-    family = told("family_forsworn" if heroine.forsworn else "family_kept")
+    whom = KEEPER if table.cast.playing(KEEPER) else "family"
+    family = told(f"{whom}_forsworn" if heroine.forsworn else f"{whom}_kept")
+    free = heroine.ending == "granted" and table.memory["bargain"].get("terms") == "refuse"
+    a_year_on = told("ask.free" if free else f"ask.{heroine.ending}")
     yield from table.player_tells("night.family", family, asked=True)
-    yield from table.player_tells("night.epilogue", told(f"ask.{heroine.ending}"), asked=True)
+    yield from table.player_tells("night.epilogue", a_year_on, asked=True)
     yield table.narrate("night.close", told("close"))
     yield from table.reflect()
+
+
+def _token(table: Table) -> str:
+    if not (token := table.memory["token"]):
+        return ""
+    return table.say(f"night.token.dawn.{'held' if token['held'] else 'lost'}", token=table.token())

@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from evensong_engine.steps import Ask, Event
+from evensong_prompts.book import Entry
 from evensong_prompts.lines import Line, Option, Question, Telling
+from evensong_prompts.night.roles import roles_in
 from evensong_prompts.night.sheet import tally
 from evensong_prompts.night.table import Table
+from evensong_prompts.quoting import title_of
 from evensong_prompts.teller import Framing
 
 
@@ -20,6 +23,8 @@ def offer(table: Table, ask: Ask) -> Telling[str]:
     question = table.choice(ask.id, table.to_player(table.say(ask.id)), options, ask.default)
     guesses = {id: table.say(f"night.{id}.guess") for id in ask.options}
     answer: str = yield from table.ask(replace(question, rules=("N8", "N9"), guesses=guesses))
+    if table.narrated:  # Ours would tell of another deed.
+        table.temptation = table.temptation._replace(entry=table.plain("told"))
     if answer == "keep":
         yield table.narrate("night.kept", _worded(table, "kept"))
     return answer
@@ -27,6 +32,7 @@ def offer(table: Table, ask: Ask) -> Telling[str]:
 
 def forsworn(table: Table, event: Event) -> Telling[None]:
     yield table.narrate("night.broken", _worded(table, "broken"))
+    table.memory["went"] = "forsworn"
     text = table.say(event.id)
     yield Line(event.id, text, "result", rules=("N8",))
     yield Line(event.id, text, "page", table.say("night.folded.forsworn"), "mechanics")
@@ -41,6 +47,7 @@ def cost(table: Table, _: Event) -> Telling[None]:
 
 def held(table: Table, event: Event) -> Telling[None]:
     outcome = event.facts["outcome"]
+    table.memory["went"] = "changed" if outcome == "changed" else ""
     faces = table.say("night.hold_faces", **event.facts)
     rules = ("N9", "N10") if table.heroine.forsworn else ("N9",)
     place = "power" if table.state.scene == "power-1" else "road"
@@ -68,8 +75,9 @@ def _frame(table: Table, kind: str) -> Telling[None]:
     if framed := (yield from table.gm_frames(f"night.gm.{kind}", plain)):
         table.temptation, said = framed
     else:
-        among, said = table.book.where(f"night.{kind}s"), None
-        table.temptation = yield from table.deal(f"night.{kind}s", among, plain)
+        among, said = _suitable(table, f"night.{kind}s"), None
+        her_own = [entry for entry in among if "heroine" in entry]
+        table.temptation = yield from table.deal(f"night.{kind}s", among, plain, her_own)
     yield from table.set_scene(_heading(table))
     if said:
         yield from table.set_gm_scene(said)
@@ -78,8 +86,22 @@ def _frame(table: Table, kind: str) -> Telling[None]:
         yield from table.set_scene(table.frame(f"night.{kind}", table.temptation, scene))
 
 
+def _suitable(table: Table, collection: str) -> list[Entry]:
+    """Those built on her Promise, if we know what breaking it would be. Else the visitors."""
+    entries = table.book.where(collection)
+    her_own = [each for each in entries if each.get("heroine") == table.memory["heroine"]]
+    anyones = table.castable(each for each in entries if "heroine" not in each)
+    built_on_it = [each for each in anyones if roles_in(each, ["breach"])]
+    from_packs = [
+        each for each in anyones if each["id"] in table.book.added("night").get(collection, ())
+    ]
+    chosen = [*table.castable(her_own), *built_on_it]
+    return [*chosen, *from_packs] if chosen else anyones
+
+
 def _heading(table: Table) -> Line:
-    return Line("night.heading", _worded(table, "title"), "heading", keep="scene")
+    title = title_of(table.temptation.mine) or _worded(table, "title")
+    return Line("night.heading", title, "heading", keep="scene")
 
 
 def _worded(table: Table, field: str) -> str:

@@ -1,11 +1,34 @@
 """The collections of The Night."""
 
 from evensong_engine.night.heroine import shared_out
-from evensong_prompts.shapes import LITERAL, PROSE, Field, Shape, id_in, one_of, prose
+from evensong_prompts.book import Entry
+from evensong_prompts.shapes import (
+    LITERAL,
+    NAMES,
+    PROSE,
+    Field,
+    Shape,
+    check_gone,
+    id_in,
+    one_of,
+    optional,
+    prose,
+)
 
-_OPTIONAL = Field(blanks=None, optional=True)
-_QUOTING = prose("desire", "promise")
-_AFTER_FAILING = prose("desire", "promise", "setback", "gain")
+ROLES = ("person", "living", "place", "thing", "keeper", "breach")
+"""The blanks that the player's cast fills."""
+
+_QUOTES = ("desire", "promise")
+_CAST = prose(*ROLES)
+_QUOTING = prose(*_QUOTES)
+_CAST_QUOTING = prose(*_QUOTES, *ROLES)
+_AFTER_FAILING = prose(*_QUOTES, "setback", "gain", *ROLES)
+
+
+def _check_heroine(heroine: Entry) -> None:
+    shared_out(heroine["humours"])
+    check_gone(heroine, [heroine.get(part, "") for part in ("keeper", "person", "place", "thing")])
+
 
 SHAPES = {
     "night.cards": Shape(
@@ -13,41 +36,42 @@ SHAPES = {
             "deck": one_of("night", "wilderness", "power"),
             "source": LITERAL,
             "text": LITERAL,
-            "power": _OPTIONAL,
-            "sensitive": _OPTIONAL,
+            "power": optional(LITERAL),
+            "sensitive": optional(LITERAL),
         }
     ),
     "night.situations": Shape(
         {
             "card": id_in("night.cards"),
-            "title": PROSE,
-            "scene": _QUOTING,
-            "ask": PROSE,
-            "sanguine": PROSE,
-            "phlegmatic": PROSE,
-            "choleric": PROSE,
-            "melancholic": PROSE,
-            "success": PROSE,
-            "failure": PROSE,
-            "question": _QUOTING,
-            "setback": PROSE,
-            "gain": PROSE,
+            "title": _CAST,
+            "scene": _CAST_QUOTING,
+            **dict.fromkeys(("ask", "sanguine", "phlegmatic", "choleric", "melancholic"), _CAST),
+            "success": _CAST,
+            "failure": _CAST,
+            "question": _CAST_QUOTING,
+            "setback": _CAST,
+            "gain": _CAST,
+            "onward": optional(PROSE, "scene"),
+            "prize": optional(PROSE, "scene"),
+            "prize_told": optional(PROSE, "scene", "prize"),
+            "loss": optional(PROSE, "scene"),
+            "loss_told": optional(PROSE, "scene", "loss"),
+            **dict.fromkeys(("covets", "returns"), optional(prose("token"), "scene")),
         }
     ),
     "night.powers": Shape(
         {
             "name": LITERAL,
-            "asks": _QUOTING,
-            "price": _QUOTING,
-            "grants": _QUOTING,
-            "denies": _QUOTING,
+            **dict.fromkeys(("asks", "price", "grants", "denies"), _QUOTING),
+            **dict.fromkeys(("knows_held", "knows_lost"), optional(prose("token"), "asks")),
+            **dict.fromkeys(
+                ("paid", "refused", "offered", "grants_refused", "grants_offered"),
+                optional(_QUOTING, "price"),
+            ),
+            **dict.fromkeys(("fee", "owed", "spared"), optional(_QUOTING, "price")),
         },
         ids_from="night.cards",
     ),
-    "night.offers": Shape(
-        {"title": PROSE, "scene": _AFTER_FAILING, "broken": _AFTER_FAILING, "kept": _AFTER_FAILING}
-    ),
-    "night.costs": Shape({"title": PROSE, "scene": _AFTER_FAILING, "question": _QUOTING}),
     "night.heroines": Shape(
         {
             "name": LITERAL,
@@ -56,7 +80,19 @@ SHAPES = {
             "desire": LITERAL,
             "promise": LITERAL,
             "humours": Field(dict),
+            "called": optional(LITERAL, "name"),
+            **dict.fromkeys(("keeper", "breach"), optional(LITERAL, "promise", "home")),
+            **dict.fromkeys(("person", "place", "thing"), optional(LITERAL, "home")),
+            "gone": optional(NAMES, "home", "keeper", "person"),
         },
-        lambda heroine: shared_out(heroine["humours"]),
+        _check_heroine,
     ),
+    "night.offers": Shape(
+        {
+            "heroine": optional(id_in("night.heroines")),
+            "title": _CAST,
+            **dict.fromkeys(("scene", "broken", "kept"), _AFTER_FAILING),
+        }
+    ),
+    "night.costs": Shape({"title": _CAST, "scene": _AFTER_FAILING, "question": _CAST_QUOTING}),
 }

@@ -30,7 +30,7 @@ def status(table: Table) -> list[str]:
     if not table.heroine.humours:
         return [where(table)]
     promise = table.say("night.status.forsworn" if table.heroine.forsworn else "night.status.kept")
-    return [where(table), describe_pools(table), promise, table.name]
+    return [where(table), describe_pools(table), promise, table.called]
 
 
 def likelihood(table: Table, chance: Fraction) -> str:
@@ -46,7 +46,7 @@ def sheet_block(table: Table) -> Line:
 def show_sheet(table: Table, _: str) -> list[Line]:
     if not table.name:
         return [table.line("night.sheet.blank")]
-    head = table.say("night.sheet.head", where=where(table))
+    head = table.say("night.sheet.head", name=table.name, where=where(table))
     return [Line("night.sheet", "\n".join([head, *_entries(table)]), facts=table.sheet())]
 
 
@@ -93,4 +93,4 @@ def _entries(table: Table) -> list[str]:
     entries = [entry(key, words) for key, words in facts if words is not None]
     if heroine.ending:
         entries.append(table.say(f"night.sheet.ending.{heroine.ending}"))
-    return [*entries, tally(table)] if heroine.humours else entries
+    return [*entries, *table.cast_in_sheet(), tally(table)] if heroine.humours else entries

@@ -1,13 +1,17 @@
 """What lies on the table in a scene of The Night, and who speaks at it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
 from evensong_engine.night.heroine import Heroine, Night
 from evensong_engine.steps import Facts
 from evensong_prompts.book import Entry, built_in_lines
+from evensong_prompts.cast.members import Member
 from evensong_prompts.lines import Dealt, Line, Question, Style, Telling
+from evensong_prompts.night.roles import KEEPER, ROLES, can_play, casting, roles_in
 from evensong_prompts.teller import Framing, Teller
+from evensong_prompts.template import blanks
 
 
 class Table(Teller):
@@ -21,7 +25,11 @@ class Table(Teller):
     gm_leads: bool
     """A human GM framed this scene, so the companion leaves the telling to them."""
 
+    casting: dict[str, int]
+    """For each role that can be filled in this scene, a member's id."""
+
     def clear(self) -> None:
+        self.casting = {}
         self.power = None
         self.backdrop = []
         self.gm_leads = False
@@ -37,6 +45,33 @@ class Table(Teller):
     @property
     def quotes(self) -> Facts:
         return {"desire": self.heroine.desire, "promise": self.heroine.promise}
+
+    def fill(self, template: str, /, **facts: object) -> str:
+        wanted = blanks(template).difference(facts) & {*ROLES, KEEPER, "breach"}
+        return super().fill(template, **{role: self._in_role(role) for role in wanted}, **facts)
+
+    def castable(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Cast the scene, and return those entries whose every role is filled."""
+        self.casting = casting(self.cast)
+        filled = {*self.casting, "breach"} if self.memory["breach"] else {*self.casting}
+        return [entry for entry in entries if roles_in(entry, [*ROLES, "breach"]) <= filled]
+
+    def players_of(self, roles: Iterable[str]) -> list[Member]:
+        """Less any who have been removed, or marked as gone, since the scene was cast."""
+        cast = ((self.cast.numbered(self.casting.get(role, 0)), role) for role in roles)
+        return [member for member, role in cast if member and can_play(member, role)]
+
+    def token(self, *, spoken_to: bool = False) -> str:
+        what = self.memory["token"].get("what", "")
+        return self.fill(what, their="your") if spoken_to else self.fill(what)
+
+    def _in_role(self, role: str) -> str:
+        if role == "breach":
+            return self.worded(self.memory["breach"])
+        members = [self.cast.playing(KEEPER)] if role == KEEPER else self.players_of([role])
+        if members and members[0]:
+            return self.handle_of(members[0])
+        return self.say(f"night.stand_in.{role}")
 
     def plain(self, kind: str) -> Entry:
         """An entry that suits any scene, made from the lines `night.plain.<kind>.<field>`."""

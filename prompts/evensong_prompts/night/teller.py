@@ -5,10 +5,11 @@ from dataclasses import asdict, replace
 from typing import Any, ClassVar
 
 from evensong_engine.night.heroine import Heroine, Night
-from evensong_engine.night.scenes import next_scene
-from evensong_engine.steps import Ask, Event, Facts
+from evensong_engine.night.scenes import CHALLENGES, next_scene
+from evensong_engine.steps import Ask, Event, Facts, Move
+from evensong_prompts.cast import asking, command
 from evensong_prompts.lines import Line, Telling
-from evensong_prompts.night import challenge, creation, homecoming, promise, sheet
+from evensong_prompts.night import challenge, creation, gathering, homecoming, promise, sheet
 from evensong_prompts.night.table import Table
 
 _WORDING: Mapping[str, Callable[[Table, Any], Telling[Any]]] = {
@@ -20,6 +21,7 @@ _WORDING: Mapping[str, Callable[[Table, Any], Telling[Any]]] = {
     "night.desire": creation.phrase,
     "night.promise": creation.phrase,
     "night.pool": creation.pool,
+    "night.made": creation.made,
     "night.prologue": creation.prologue,
     "night.card": challenge.card,
     "night.humour": challenge.humour,
@@ -42,9 +44,19 @@ _WORDING: Mapping[str, Callable[[Table, Any], Telling[Any]]] = {
 class NightTeller(Table):
     game = "night"
     usual_pronouns = "she"
-    views: ClassVar = {"sheet": sheet.show_sheet, "odds": sheet.show_odds}
+    views: ClassVar = {"sheet": sheet.show_sheet, "odds": sheet.show_odds, "cast": command.show}
+    moves = ("cast",)
 
     def restore(self, state: Facts | None) -> None:
+        blank: dict[str, Any] = {
+            "breach": "",  # what breaking the Promise would be
+            "heroine": "",  # a ready-made one's id, while her own Promise Scenes still fit
+            "cast_scenes": 0,
+            "token": {},
+            "bargain": {},
+        }
+        self.memory = blank | self.memory
+        self.clear()
         if state:
             self.state = Night(state["decks"], Heroine(**state["heroine"]), state["scene"])
             return
@@ -61,8 +73,20 @@ class NightTeller(Table):
 
     def scene(self) -> Telling[None]:
         self.clear()
+        yield from asking.offer(self)
         heroines = self.book.entries("night.heroines") if self.state.scene == "creation" else {}
         yield from self.relay(next_scene(self.state, heroines))
+        if self.state.scene in CHALLENGES:
+            asking.prepare_offer(self)
+
+    def move(self, move: Move) -> Telling[None]:
+        return gathering.change(self, move.argument)
+
+    def part_played(self, part: str) -> str:
+        return self.say("night.cast.part")
+
+    def more_of_cast(self) -> list[str]:
+        return [self.say("night.cast.breach_is")] if self.memory["breach"] else []
 
     def word(self, step: Event | Ask) -> Telling[Any]:
         return _WORDING[step.id](self, step)
@@ -80,7 +104,10 @@ class NightTeller(Table):
         return self.state.scene == "over"
 
     def sheet(self) -> Facts:
-        return asdict(self.heroine) | {"humours": dict(self.heroine.humours) or None}
+        return asdict(self.heroine) | {
+            "humours": dict(self.heroine.humours) or None,
+            "cast": self.cast.sheet(),
+        }
 
     def status(self) -> list[str]:
         return sheet.status(self)
@@ -88,7 +115,7 @@ class NightTeller(Table):
     def recap(self) -> list[Line]:
         if not self.heroine.humours:
             return []
-        recap = self.say("night.recap", where=sheet.where(self), **self.quotes)
+        recap = self.say("night.recap", name=self.name, where=sheet.where(self), **self.quotes)
         lines = [Line("night.recap", recap, "story", keep="narration")]
         if self.heroine.forsworn:
             lines.append(self.line("night.recap_forsworn", "story"))

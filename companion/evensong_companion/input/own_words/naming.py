@@ -314,7 +314,7 @@ class Naming:
             ditto = first.lower() in self.phrases.ways("ditto")
             subject = subject if ditto else first
             for text, weight in (
-                (f"{option.note}, {option.detail}", DETAIL),
+                (f"{option.note}, {option.detail}, {option.known_by}", DETAIL),
                 (subject, LABEL * (0.9 if ditto else 1)),
                 (rest, LABEL),
             ):

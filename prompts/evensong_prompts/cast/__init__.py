@@ -1,0 +1,1 @@
+"""The player's own people, places and things, in any game."""

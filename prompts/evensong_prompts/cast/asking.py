@@ -1,0 +1,58 @@
+"""The questions by which a cast is gathered."""
+
+from evensong_prompts.cast import noticing
+from evensong_prompts.cast.members import KINDS, Member
+from evensong_prompts.cast.proposals import short_name, tidied
+from evensong_prompts.lines import Option, Question, Telling
+from evensong_prompts.teller import Teller
+
+
+def words(teller: Teller, id: str, text: str, default: str = "") -> Telling[str]:
+    """A few words, which Enter skips unless there is a default."""
+    hint = teller.say("cast.enter_for", default=default) if default else teller.say("cast.skip")
+    said: str = yield from teller.ask(Question(id, "text", text, default, hint=hint))
+    return said
+
+
+def called(teller: Teller) -> Telling[None]:
+    if len(teller.name.split()) > 1:
+        text = teller.say("cast.ask_called", full=teller.name)
+        said = yield from words(teller, f"{teller.game}.called", text, short_name(teller.name))
+        teller.cast.call(tidied(said))
+
+
+def person(teller: Teller, name: str, gone: bool, part: str = "") -> Telling[Member]:
+    """Add a person, asking whether they are gone. `gone` is the guess."""
+    if not teller.cast.named(name, "person"):
+        options = [Option(id, teller.say(f"cast.is.{id}")) for id in ("near", "gone")]
+        text = teller.say("cast.ask_gone", member=teller.worded(name))
+        question = teller.choice("cast.gone", text, options, "gone" if gone else "near")
+        gone = (yield from teller.ask(question)) == "gone"
+        if gone:
+            yield from teller.teach("cast.teach_gone")
+    return teller.cast.add(name, "person", gone=gone, part=part)
+
+
+def sort_options(teller: Teller) -> list[Option]:
+    return [Option(id, teller.say(f"cast.sort.{id}")) for id in ("near", "gone", *KINDS[1:])]
+
+
+def add_as(teller: Teller, name: str, sort: str) -> Member:
+    """`sort` is the id of one of the `sort_options`."""
+    return teller.cast.add(name, sort if sort in KINDS else "person", gone=sort == "gone")
+
+
+def prepare_offer(teller: Teller) -> None:
+    """Settled as a scene ends, so that the next replays alike however names come to be noticed."""
+    teller.cast.kept["offer"] = noticing.due(teller.cast, teller.game, teller.name)
+
+
+def offer(teller: Teller) -> Telling[None]:
+    if not (name := teller.cast.kept.pop("offer", "")):
+        return
+    teller.cast.kept["offered"].append(name)
+    options = [Option("no", teller.say("cast.sort.no")), *sort_options(teller)]
+    question = teller.choice("cast.offer", teller.say("cast.offer", member=name), options, "no")
+    if (sort := (yield from teller.ask(question))) != "no":
+        add_as(teller, name, sort)
+        yield teller.line("cast.added", member=name)

@@ -1,0 +1,138 @@
+"""What to suggest from a player's words: a handle, a short name, and whether someone is gone.
+
+Each is only a default, which the player is shown and can change.
+"""
+
+import re
+
+LONGEST = 60
+"""The most characters in a handle."""
+
+
+def _any_of(words: str) -> str:
+    return "|".join(words.split()).replace("_", " ")
+
+
+_DETERMINERS = _any_of("the a an my our his her their that this those these")
+_PRONOUNS = _any_of("i he she we they you it i'm i'd i've he's she's we're they're")
+_PREPOSITIONS = _any_of(
+    "at in on by to for from with without near under over behind below beneath above beside "
+    "across along through into onto up down out off about after before since until between"
+)
+_JOINTS = _any_of(
+    "who whom whose which where when while that because though although so but or if than "
+    "is are was were has have had does did will would could can holds made lives lived died "
+    "passed means matters again still always never every each all once more now too just "
+    "badly someday finally next back together called named"
+)
+_TITLES = _any_of(
+    "mr mrs ms miss dr sir dame lady lord master mistress madam captain professor father mother "
+    "brother sister uncle aunt old young little st saint magus archmage"
+)
+_STOP = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)\.(?:\s|$)"
+_ASIDE = re.compile(rf"\s*[,;:(!?、，。]|\s[-—–]\s|[—–]|{_STOP}")
+_LEAD_IN = re.compile(
+    rf"(?i)^(?:(?:probably|definitely|maybe|mostly|just|honestly|finally)\s+"
+    rf"|(?:{_PRONOUNS})\s+(?:(?:really|still|always|just|am|is|are|would|will)\s+)*"
+    r"(?:(?:(?:want|mean|need|hope|like|love|plan|intend)s?|trying|going|used|ha(?:s|ve)) to\s+"
+    r"|(?:love|like|enjoy|miss|adore)(?:e?s)?\s+|dreams? of\s+)?"
+    rf"|(?:to|under|in|at|on|by|behind|beside)\s+"
+    rf"|(?:{_DETERMINERS}) [^,.]*? is (?=(?:{_DETERMINERS}|to) |\w+\W*$))+"
+)
+_ENDS = re.compile(rf"(?i)\s(?:{_JOINTS}|{_PRONOUNS})\b(?!['’-])")
+_BRANCHES = re.compile(rf"(?i)\s(?:{_PREPOSITIONS})\b(?!-)")
+_PARTICLE = re.compile(r"(?i)^\w+ (?:out|up|off|on|back|down) (?=\w)")
+_NEEDS_MORE = re.compile(r"(?i)(?:look|work|go|listen|get|car|talk|apologi[sz])(?:e|s|es|ing)?")
+_SECOND_PHRASE = re.compile(
+    rf"(?<!\bof)(?<!\band) (?:{_DETERMINERS}|everything|far)\b| (?:of|and)(?! (?:the )?[A-Z])\b"
+)
+_OBJECT = re.compile(rf"(?i)\b(?:{_DETERMINERS})\s\S.*")
+_NAME = re.compile(r"(?<![\w'’])(?:(?:Mrs?|Ms|Dr)\. )?[^\W\d_][\w-]*(?![\w'’-])")
+_PAST = re.compile(r"(?i)\b(?:dead|late|deceased|departed) (?=[a-z])")
+_GONE = re.compile(
+    r"(?i)\b(?:dead|died|deceased|passed|killed|drowned|murdered|hanged|buried|departed|lost|gone"
+    r"|vanished|disappeared|missing|exiled|emigrated|overseas|abroad|deployed|stationed|rip"
+    r"|\w*graves?|(?:head|grave|tomb)stone|cemetery|ashes|ghost|memory of|in heaven"
+    r"|rest (?:h\w+|in)|(?:my|our|his|her|their|the) late|no longer (?:with us|here|alive|living)"
+    r"|put (?:down|to sleep)|never (?:came|come) (?:back|home)|far (?:away|off|from)|miles"
+    r"|time zones|(?:sea|ocean)s? away"
+    r"|moved (?:away|(?:back |out )?to)|across the (?:sea|ocean|world|country)|other side of the"
+    r"|another (?:country|continent)|in (?:prison|jail|gaol))\b"
+)
+_ABOUT_ANOTHER = re.compile(
+    r"(?i)\b(?:after|since|when|whose) (?:\w+ ){1,3}(?:died|passed|was killed|were killed)\b"
+    r"|\b(?:late|dead) \w+['’]s|\bdead (?:funny|good|set|keen)"
+)
+_NOBODY = re.compile(r"(?i)no|none|nobody|no[ -]?one|nothing|nowhere|skip|pass|n/?a|\W*")
+
+
+def tidied(words: str) -> str:
+    """On one line, with no quotes round it or full stop after. Empty for "nobody" and the like."""
+    text = " ".join(words.split()).rstrip(".。")
+    text = re.sub(r'^["“]([^"“”]*)["”]$', r"\1", text).rstrip(".")
+    return "" if _NOBODY.fullmatch(text) else text
+
+
+def less_asides(words: str) -> str:
+    """What an answer names: "my gran", of "My gran, who died last spring"."""
+    text = tidied(words)
+    first = _ASIDE.split(_LEAD_IN.sub("", text))[0]
+    named = re.split(r"(?i)\s(?:who|whom|whose|which|is|was|does|holds)\b", first)[0]
+    return _small(named) if 0 < len(named) <= LONGEST else text and handle_for(text)
+
+
+def handle_for(regret: str, kind: str = "") -> str:
+    """A word or two for a Regret of this kind: "Tobias", or "the dictionary"."""
+    text = " ".join(regret.split())
+    body = _LEAD_IN.sub("", text) or text
+    if kind == "relationship":
+        if name := _proper_name(body):
+            return name
+        body = _PAST.sub("", body)
+    clause = _ENDS.split(_ASIDE.split(_PARTICLE.sub("", body))[0])[0]
+    phrase = _BRANCHES.split(clause)[0]
+    if found := _OBJECT.search(clause if _NEEDS_MORE.fullmatch(phrase) else phrase):
+        phrase = _BRANCHES.split(found[0])[0]
+    elif re.match(rf"(?i)(?:{_PRONOUNS}) \w+(?<!ing) ", text) and text.split(" ", 1)[1] == body:
+        phrase = phrase.partition(" ")[2] or phrase  # "He keeps bees"
+    phrase = _SECOND_PHRASE.split(phrase)[0]
+    phrase = re.sub(r"^an? ", "the ", _small(phrase or text))
+    if kind in ("goal", "avocation") and re.match(r"[A-Z][a-z]+(?: [a-z]|$)", phrase):
+        phrase = phrase[0].lower() + phrase[1:]
+    return " ".join(phrase.split()[:5])[:LONGEST].rstrip(" .") or text[:LONGEST]
+
+
+def seems_gone(words: str) -> bool:
+    return bool(_GONE.search(_ABOUT_ANOTHER.sub("", words)))
+
+
+def short_name(name: str) -> str:
+    """The first word that is no title."""
+    words = name.replace(",", " ").split()
+    untitled = (word for word in words if not re.fullmatch(rf"(?i)(?:{_TITLES}|the)\.?", word))
+    return name if words[0].lower() == "the" else next(untitled, name)
+
+
+def _small(phrase: str) -> str:
+    """Without a capital that only began the line."""
+    return re.sub(
+        rf"^(?i:{_DETERMINERS})(?= )|^[A-Z][a-z]{{2,}}ing(?= [a-z]|$)",
+        lambda found: found[0].lower(),
+        phrase,
+    )
+
+
+def _proper_name(text: str) -> str:
+    """The first run of capitalised words, before any clause, that follows no preposition."""
+    head = re.split(rf"(?i)\s(?:who|whom|whose|{_PREPOSITIONS})\b|[;(]|{_STOP}", text)
+    common = rf"(?i){_DETERMINERS}|{_PRONOUNS}|\w+day|both|all|one|two|three"
+    run: list[re.Match[str]] = []
+    for word in _NAME.finditer(head[0]):
+        joined = bool(run) and head[0][run[-1].end() : word.start()] == " "
+        named = word[0][0].isupper() and not re.fullmatch(common, word[0])
+        if run and not (joined and (named or word[0] == "and")):
+            break
+        if run or named:
+            run.append(word)
+    name = " ".join(word[0] for word in run).removesuffix(" and")
+    return name if len(name) <= LONGEST else ""

@@ -1,0 +1,33 @@
+"""Which of her cast takes which role, and which scenes have a role for them."""
+
+from collections.abc import Iterable
+
+from evensong_prompts.book import Entry
+from evensong_prompts.cast.members import Cast, Member
+from evensong_prompts.template import blanks
+
+KEEPER = "keeper"
+"""The part of whoever holds her to the Promise."""
+ROLES = {"person": "person", "living": "person", "place": "place", "thing": "thing"}
+"""Each blank that a member fills, and their kind."""
+
+
+def casting(cast: Cast) -> dict[str, int]:
+    """For each role that can be filled, whoever has been in the fewest scenes."""
+    found = {}
+    for role, kind in ROLES.items():
+        able = [each for each in cast if each["kind"] == kind and can_play(each, role)]
+        if able:
+            found[role] = min(able, key=lambda each: (each["scenes"], KEEPER in each["parts"]))[
+                "id"
+            ]
+    return found
+
+
+def can_play(member: Member, role: str) -> bool:
+    """One who is gone is not met in the flesh, and a thing that is gone is not in her pocket."""
+    return not member["gone"] or role in ("person", "place")
+
+
+def roles_in(entry: Entry, among: Iterable[str] = ROLES) -> set[str]:
+    return blanks(" ".join(text for text in entry.values() if isinstance(text, str))) & {*among}
