@@ -11,6 +11,7 @@ from evensong_companion.input.commands import COMMANDS as SLASH_COMMANDS
 from evensong_prompts.book import Book
 from evensong_prompts.checking import shapes
 from evensong_prompts.games import GAMES, teller_of
+from evensong_prompts.night.roles import CAST_BLANKS
 from evensong_prompts.template import fill
 
 ROOT = Path(__file__).parents[1]
@@ -72,7 +73,7 @@ def slash(_):
     ]
     for game in GAMES:
         teller = teller_of(game)
-        for name in (*teller.views, *teller.moves):
+        for name in dict.fromkeys((*teller.views, *teller.moves)):
             text = BOOK.template(f"{game}.help.{name}")
             rows.append((f"`/{name}`", game, fill(text, {"name": "the character"}, "they")))
     return table(("Command", "Where", "Does"), rows)
@@ -95,7 +96,11 @@ def collections(_):
         notes += {list: ["a list"], dict: ["numbers"]}.get(field.kind, [])
         notes += [f"an id in {field.refers}"] if field.refers else []
         notes += [BOOK.listed(field.one_of, "or")] if field.one_of else []
-        notes += [" ".join(f"`{{{blank}}}`" for blank in field.blanks)] if field.blanks else []
+        named = (
+            f"`{{{blank}}}`" if blank not in CAST_BLANKS else "roles"
+            for blank in field.blanks or ()
+        )
+        notes += [" ".join(dict.fromkeys(named))] if field.blanks else []
         literal = field.blanks is None and field.kind is not dict
         shown = f"*{name}*" if literal and not field.one_of and not field.refers else name
         return f"{shown} ({'; '.join(notes)})" if notes else shown

@@ -8,7 +8,7 @@ collection.
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -103,6 +103,12 @@ def built_in_entries(collection: str) -> dict[str, Entry]:
     paths = sorted((BUILT_IN / group).glob(f"{name}*.toml"))
     tables = (tomli.loads(path.read_text(encoding="utf-8")) for path in paths)
     return {entry["id"]: entry for table in tables for entry in table[group][name]}
+
+
+def built_in_text(game: str, leaving_out: Container[str]) -> str:
+    """A game's files as they are written, which is many times quicker than parsing them."""
+    paths = [*(BUILT_IN / game).glob("*.toml"), BUILT_IN / "lines" / f"{game}.toml"]
+    return "\n".join(path.read_text("utf-8") for path in paths if path.stem not in leaving_out)
 
 
 def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -97,6 +97,8 @@ class Question:
     """The answer stays in the save: it is in no page, input history or log."""
     waits: bool = False
     """Nothing is asked. Play waits for Enter, and takes no talk in the room for an answer."""
+    aside: bool = False
+    """It is about how the story is told, so nothing said at it is part of the story."""
     narrates: bool = False
     """A sentence given in place of an answer is part of the story, and is kept in the page."""
     action: bool = False

@@ -202,8 +202,7 @@ class Teller(ABC):
     def put(self, question: Question) -> Telling[Any]:
         """Put a question once. The reply is its answer, or one of this game's moves."""
         usual = question.default
-        in_story = not (question.private or question.id.startswith("cast."))
-        if self.under_way and question.kind != "text" and in_story:
+        if self.under_way and question.kind != "text" and not (question.private or question.aside):
             question = replace(question, narrates=True)
         while True:
             self.question = question

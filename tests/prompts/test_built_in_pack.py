@@ -104,9 +104,16 @@ def test_every_power_asks_about_her_desire_in_her_own_words():
         assert "“{desire}”" in BOOK.entries("night.powers")[card["id"]]["asks"]
 
 
-def test_every_offer_quotes_her_promise_grows_from_the_failure_and_names_the_gain():
+def test_every_offer_is_about_her_promise_grows_from_the_failure_and_names_the_gain():
     offers, costs = BOOK.where("night.offers"), BOOK.where("night.costs")
     assert len(offers) >= 12
     assert len(costs) >= 6
     assert all({"setback", "gain"} <= blanks(offer["scene"]) for offer in offers)
-    assert all("“{promise}”" in entry["scene"] for entry in offers + costs)
+    visitors = [
+        each for each in offers if "heroine" not in each and "{breach}" not in each["scene"]
+    ]
+    assert all("“{promise}”" in entry["scene"] for entry in visitors + costs)
+    assert len(visitors) >= 12
+    assert sum({"breach", "keeper"} <= blanks(each["scene"]) for each in offers) >= 12
+    for heroine in BOOK.entries("night.heroines"):
+        assert len(BOOK.where("night.offers", heroine=heroine)) >= 2

@@ -1,5 +1,7 @@
 """The questions by which a cast is gathered."""
 
+from dataclasses import replace
+
 from evensong_prompts.cast import noticing
 from evensong_prompts.cast.members import KINDS, Member
 from evensong_prompts.cast.proposals import short_name, tidied
@@ -14,6 +16,10 @@ def words(teller: Teller, id: str, text: str, default: str = "") -> Telling[str]
     return said
 
 
+def choose(teller: Teller, id: str, text: str, options: list[Option], default: str) -> Telling[str]:
+    return teller.ask(replace(teller.choice(id, text, options, default), aside=True))
+
+
 def called(teller: Teller) -> Telling[None]:
     if len(teller.name.split()) > 1:
         text = teller.say("cast.ask_called", full=teller.name)
@@ -26,8 +32,8 @@ def person(teller: Teller, name: str, gone: bool, part: str = "") -> Telling[Mem
     if not teller.cast.named(name, "person"):
         options = [Option(id, teller.say(f"cast.is.{id}")) for id in ("near", "gone")]
         text = teller.say("cast.ask_gone", member=teller.worded(name))
-        question = teller.choice("cast.gone", text, options, "gone" if gone else "near")
-        gone = (yield from teller.ask(question)) == "gone"
+        usual = "gone" if gone else "near"
+        gone = (yield from choose(teller, "cast.gone", text, options, usual)) == "gone"
         if gone:
             yield from teller.teach("cast.teach_gone")
     return teller.cast.add(name, "person", gone=gone, part=part)
@@ -52,7 +58,7 @@ def offer(teller: Teller) -> Telling[None]:
         return
     teller.cast.kept["offered"].append(name)
     options = [Option("no", teller.say("cast.sort.no")), *sort_options(teller)]
-    question = teller.choice("cast.offer", teller.say("cast.offer", member=name), options, "no")
-    if (sort := (yield from teller.ask(question))) != "no":
+    text = teller.say("cast.offer", member=name)
+    if (sort := (yield from choose(teller, "cast.offer", text, options, "no"))) != "no":
         add_as(teller, name, sort)
         yield teller.line("cast.added", member=name)

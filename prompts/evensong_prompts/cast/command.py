@@ -72,21 +72,14 @@ def _add(teller: Teller, words: str) -> Telling[Member | None]:
     words = words or (yield from asking.words(teller, "cast.name", teller.say("cast.ask_name")))
     if not (name := less_asides(checked(tidied(words).partition(",")[0]))):
         return None
-    if there := teller.cast.named(name):
-        return (yield from _added(teller, there))
-    if sort == "person":
-        return (
-            yield from _added(teller, (yield from asking.person(teller, name, seems_gone(words))))
-        )
-    if not sort:
+    member, gone = teller.cast.named(name), seems_gone(words)
+    if not member and sort == "person":
+        member = yield from asking.person(teller, name, gone)
+    elif not member:
         text = teller.say("cast.ask_sort", member=teller.worded(name))
-        default = "gone" if seems_gone(words) else "near"
-        question = teller.choice("cast.sort", text, asking.sort_options(teller), default)
-        sort = yield from teller.ask(question)
-    return (yield from _added(teller, asking.add_as(teller, name, sort)))
-
-
-def _added(teller: Teller, member: Member) -> Telling[Member]:
+        options, usual = asking.sort_options(teller), "gone" if gone else "near"
+        sort = sort or (yield from asking.choose(teller, "cast.sort", text, options, usual))
+        member = asking.add_as(teller, name, sort)
     yield teller.line("cast.added", member=teller.handle_of(member))
     return member
 
@@ -118,8 +111,8 @@ def _which(teller: Teller, words: str, verb: str) -> Telling[Member | None]:
     by_id = {f"member-{each['id']}": each for each in among}
     options = [Option(id, each["name"]) for id, each in by_id.items()]
     options.append(Option(_NONE, teller.say("cast.back")))
-    question = teller.choice("cast.which", teller.say(f"cast.which.{verb}"), options, _NONE)
-    return by_id.get((yield from teller.ask(question)))
+    text = teller.say(f"cast.which.{verb}")
+    return by_id.get((yield from asking.choose(teller, "cast.which", text, options, _NONE)))
 
 
 def _meant(teller: Teller, words: str) -> list[Member]:

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from evensong_prompts.book import BUILT_IN
+from evensong_prompts.book import built_in_text
 from evensong_prompts.cast.members import Cast
 
 PASSAGES = 3
@@ -11,6 +11,7 @@ PASSAGES = 3
 _MOST_WATCHED = 60
 _WORD = re.compile(r"(?:(?:Mrs?|Ms|Dr)\. )?[^\W\d_]{2,}(?:-[^\W\d_]+)?")
 _SENTENCE_BEGINS = re.compile(r"(?:^|[.!?:…\n][\"'”’)\s]*|[\"“‘(]|\s')\s*$")
+_FAMILY = frozenset(("Mother", "Father"))
 _PEOPLED = ("heroines", "offers-heroines", "wizards")
 """Any name in these files could as well be the player's."""
 
@@ -55,10 +56,6 @@ def _is_title(passage: str, run: tuple[int, int, bool]) -> bool:
 @cache
 def _our_words(game: str) -> tuple[frozenset[str], frozenset[str]]:
     """The game's own proper names, and its ordinary words."""
-    paths = [*(BUILT_IN / game).glob("*.toml"), BUILT_IN / "lines" / f"{game}.toml"]
-    text = "\n".join(path.read_text("utf-8") for path in paths if path.stem not in _PEOPLED)
+    text = built_in_text(game, leaving_out=_PEOPLED)
     names = re.findall(r'(?:(?<=[a-z,}] )|(?<=name = "))[A-Z][a-z]+', text)
     return frozenset(names) - _FAMILY, frozenset(re.findall(r"\b[a-z]+\b", text))
-
-
-_FAMILY = frozenset(("Mother", "Father"))

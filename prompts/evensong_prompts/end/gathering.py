@@ -62,9 +62,7 @@ def change(narrator: Narrator, words: str) -> Telling[None]:
     word = member["name"].split()[-1].casefold()
     usual = next((each.id for each in free if word in each.text.casefold()), _NONE)
     text = narrator.say("end.cast.stands_for", member=narrator.handle_of(member))
-    if (
-        id := (yield from narrator.ask(narrator.choice("cast.regret", text, options, usual)))
-    ) != _NONE:
+    if (id := (yield from asking.choose(narrator, "cast.regret", text, options, usual))) != _NONE:
         member["parts"].append(id)
 
 

@@ -10,6 +10,7 @@ KEEPER = "keeper"
 """The part of whoever holds her to the Promise."""
 ROLES = {"person": "person", "living": "person", "place": "place", "thing": "thing"}
 """Each blank that a member fills, and their kind."""
+CAST_BLANKS = (*ROLES, KEEPER, "breach")
 
 
 def casting(cast: Cast) -> dict[str, int]:
@@ -25,7 +26,9 @@ def casting(cast: Cast) -> dict[str, int]:
 
 
 def can_play(member: Member, role: str) -> bool:
-    """One who is gone is not met in the flesh, and a thing that is gone is not in her pocket."""
+    """She does not meet the gone or the keeper in the street, or carry a thing that is gone."""
+    if role == "living" and KEEPER in member["parts"]:
+        return False
     return not member["gone"] or role in ("person", "place")
 
 

@@ -2,6 +2,7 @@
 
 from evensong_engine.night.heroine import shared_out
 from evensong_prompts.book import Entry
+from evensong_prompts.night.roles import CAST_BLANKS
 from evensong_prompts.shapes import (
     LITERAL,
     NAMES,
@@ -15,14 +16,11 @@ from evensong_prompts.shapes import (
     prose,
 )
 
-ROLES = ("person", "living", "place", "thing", "keeper", "breach")
-"""The blanks that the player's cast fills."""
-
 _QUOTES = ("desire", "promise")
-_CAST = prose(*ROLES)
+_CAST = prose(*CAST_BLANKS)
 _QUOTING = prose(*_QUOTES)
-_CAST_QUOTING = prose(*_QUOTES, *ROLES)
-_AFTER_FAILING = prose(*_QUOTES, "setback", "gain", *ROLES)
+_CAST_QUOTING = prose(*_QUOTES, *CAST_BLANKS)
+_AFTER_FAILING = prose(*_QUOTES, "setback", "gain", *CAST_BLANKS)
 
 
 def _check_heroine(heroine: Entry) -> None:

@@ -9,7 +9,7 @@ from evensong_engine.steps import Facts
 from evensong_prompts.book import Entry, built_in_lines
 from evensong_prompts.cast.members import Member
 from evensong_prompts.lines import Dealt, Line, Question, Style, Telling
-from evensong_prompts.night.roles import KEEPER, ROLES, can_play, casting, roles_in
+from evensong_prompts.night.roles import CAST_BLANKS, KEEPER, ROLES, can_play, casting, roles_in
 from evensong_prompts.teller import Framing, Teller
 from evensong_prompts.template import blanks
 
@@ -47,7 +47,7 @@ class Table(Teller):
         return {"desire": self.heroine.desire, "promise": self.heroine.promise}
 
     def fill(self, template: str, /, **facts: object) -> str:
-        wanted = blanks(template).difference(facts) & {*ROLES, KEEPER, "breach"}
+        wanted = blanks(template).intersection(CAST_BLANKS).difference(facts)
         return super().fill(template, **{role: self._in_role(role) for role in wanted}, **facts)
 
     def castable(self, entries: Iterable[Entry]) -> list[Entry]:

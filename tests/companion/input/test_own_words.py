@@ -13,6 +13,7 @@ from evensong_companion.input.own_words import table
 from evensong_engine.end.plans import EVERYTHING, FORCE, OTHER, SHORT_OF_FORCE, YIELD
 from evensong_prompts.book import built_in_lines
 from evensong_prompts.lines import Question
+from tests.scripted import play, until
 from tools.cases import BOOK, EXAMPLES, asked
 
 HUMOUR, SPEND, ARENA = "night.humour/1", "night.spend/1", "end.arena/1"
@@ -268,6 +269,8 @@ def test_every_saying_for_one_question_is_for_an_option_that_it_has():
     questions = json.loads((EXAMPLES / "questions.json").read_text("utf-8")).values()
     real = {f"{each['id']}.{option[0]}" for each in questions for option in each.get("options", ())}
     real |= {f"end.reach.{id}" for id in (OTHER, FORCE, EVERYTHING, SHORT_OF_FORCE, YIELD)}
+    own = play("night", "own", until("night.keeper"), "Nan", until(), seed=3).questions
+    real |= {f"{each.id}.{option.id}" for each in own for option in each.options}
     real |= {option.rpartition(".")[2] for option in real}
     keys = (key for key in built_in_lines("sayings") if key.startswith("sayings.option."))
     named = {key.removeprefix("sayings.option.") for key in keys}

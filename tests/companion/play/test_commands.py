@@ -104,8 +104,8 @@ def test_x_keeps_a_framing_out_of_the_page_the_save_and_later_stories():
 
 
 def test_with_every_framing_dropped_the_scene_is_still_played():
-    script = play("night", AT_A_SCENE, "/x", "/x", "/x", "/x", until())
-    assert "You may say what it is" in script.texts("night.scene")[3]
+    script = play("night", AT_A_SCENE, *["/x"] * 6, until())
+    assert "You may say what it is" in script.texts("night.scene")[5]
     assert script.finished
 
 

@@ -173,7 +173,7 @@ def test_a_page_that_is_written_again_opens_where_its_session_began():
     play("night", until("night.humour"), "", until("night.humour"), "/undo")
     resume("", "/note Scene two is open", "/mine A wall")
     second = page_paths()[1].read_text("utf-8")
-    assert re.findall(r"Scene 2 of 2|A wall", second) == ["Scene 2 of 2", "A wall"]
+    assert re.findall(r"(?m)^#+ A wall|^> A wall", second) == ["### A wall", "> A wall"]
 
 
 def test_replacing_a_private_note_leaves_no_undone_word_for_a_crash_to_strand(home, evensong):

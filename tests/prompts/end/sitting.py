@@ -12,7 +12,7 @@ class Sitting:
 
     def __init__(self, seed=1, book=None, dealer=None, **options):
         self.book = book or Book()
-        self.options = {"seed": seed, "dice": "seeded", "length": "short", **options}
+        self.options = {"seed": seed, "dice": "seeded", "length": "short", "cast": True, **options}
         self.dealer = dealer or (lambda deal: Dealt(*deal.among[seed % 2 :][:1] or deal.among[:1]))
         self.lines = []
         self.asked = []

@@ -111,7 +111,8 @@ def test_all_eight_regrets_come_up_before_graystead(seed):
     sitting = by_enter(seed)
     road = heard(sitting.lines[: sitting.lines.index(sitting.kept("part")[-1])])
     _, road = road.split("The Road at Midnight")
-    assert [each.text for each in sitting.state.wizard.regrets if each.text not in road] == []
+    handles = [sitting.teller.spoken_of(each.id) for each in sitting.state.wizard.regrets]
+    assert [each for each in handles if each.lower() not in road.lower()] == []
     scenes = [line.facts["scene"] for line in sitting.said("end.conflict")]
     assert len(sitting.kept("regret")) == scenes.count("dream") + scenes.count("refresh")
 

@@ -9,9 +9,9 @@ import pytest
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Move
 from evensong_prompts.book import Book
-from evensong_prompts.end.narrator import quotation
 from evensong_prompts.end.shapes import SHAPES
 from evensong_prompts.lines import Dealt
+from evensong_prompts.quoting import quotation
 from tests.prompts.end.sitting import Sitting, holding
 
 ORRIN = {"end.wizard": "orrin"}
