@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evensong_prompts.cast import noticing
-from evensong_prompts.cast.members import KINDS, Member
+from evensong_prompts.cast.members import KINDS, MOST, Member
 from evensong_prompts.cast.proposals import short_name, tidied
 from evensong_prompts.lines import Option, Question, Telling
 from evensong_prompts.teller import Teller
@@ -39,12 +39,11 @@ def person(teller: Teller, name: str, gone: bool, part: str = "") -> Telling[Mem
     return teller.cast.add(name, "person", gone=gone, part=part)
 
 
-def sort_options(teller: Teller) -> list[Option]:
-    return [Option(id, teller.say(f"cast.sort.{id}")) for id in ("near", "gone", *KINDS[1:])]
-
-
-def add_as(teller: Teller, name: str, sort: str) -> Member:
-    """`sort` is the id of one of the `sort_options`."""
+def any_sort(teller: Teller, name: str, gone: bool) -> Telling[Member]:
+    """Add a name, asking what it is the name of."""
+    options = [Option(id, teller.say(f"cast.sort.{id}")) for id in ("near", "gone", *KINDS[1:])]
+    text = teller.say("cast.ask_sort", member=teller.worded(name))
+    sort = yield from choose(teller, "cast.sort", text, options, "gone" if gone else "near")
     return teller.cast.add(name, sort if sort in KINDS else "person", gone=sort == "gone")
 
 
@@ -53,12 +52,14 @@ def prepare_offer(teller: Teller) -> None:
     teller.cast.kept["offer"] = noticing.due(teller.cast, teller.game, teller.name)
 
 
-def offer(teller: Teller) -> Telling[None]:
-    if not (name := teller.cast.kept.pop("offer", "")):
-        return
+def offer(teller: Teller) -> Telling[Member | None]:
+    if not (name := teller.cast.kept.pop("offer", "")) or len(teller.cast.members) >= MOST:
+        return None
     teller.cast.kept["offered"].append(name)
-    options = [Option("no", teller.say("cast.sort.no")), *sort_options(teller)]
+    options = [Option(id, teller.say(f"common.{id}")) for id in ("yes", "no")]
     text = teller.say("cast.offer", member=name)
-    if (sort := (yield from choose(teller, "cast.offer", text, options, "no"))) != "no":
-        add_as(teller, name, sort)
-        yield teller.line("cast.added", member=name)
+    if (yield from choose(teller, "cast.offer", text, options, "no")) == "no":
+        return None
+    member = yield from any_sort(teller, name, gone=False)
+    yield teller.line("cast.added", member=name)
+    return member

@@ -31,7 +31,7 @@ def listing(teller: Teller) -> Iterator[str]:
         notes = [teller.say(f"cast.kind.{member['kind']}")]
         notes += [teller.say("cast.kind.gone")] if member["gone"] else []
         notes += map(teller.part_played, member["parts"])
-        yield teller.say("cast.row", member=member["name"], notes=", ".join(notes))
+        yield teller.say("cast.row", member=teller.handle_of(member), notes=", ".join(notes))
     yield from teller.more_of_cast()
 
 
@@ -61,7 +61,7 @@ def change(teller: Teller, words: str) -> Telling[Member | None]:
             teller.cast.remove(member)
         else:
             member["gone"] = verb == "gone"
-        yield teller.line(f"cast.done.{verb}", member=teller.worded(member["name"]))
+        yield teller.line(f"cast.done.{verb}", member=teller.handle_of(member))
     return None
 
 
@@ -73,13 +73,12 @@ def _add(teller: Teller, words: str) -> Telling[Member | None]:
     if not (name := less_asides(checked(tidied(words).partition(",")[0]))):
         return None
     member, gone = teller.cast.named(name), seems_gone(words)
-    if not member and sort == "person":
+    if sort == "person":
         member = yield from asking.person(teller, name, gone)
+    elif sort:
+        member = teller.cast.add(name, sort)
     elif not member:
-        text = teller.say("cast.ask_sort", member=teller.worded(name))
-        options, usual = asking.sort_options(teller), "gone" if gone else "near"
-        sort = sort or (yield from asking.choose(teller, "cast.sort", text, options, usual))
-        member = asking.add_as(teller, name, sort)
+        member = yield from asking.any_sort(teller, name, gone)
     yield teller.line("cast.added", member=teller.handle_of(member))
     return member
 
@@ -90,7 +89,7 @@ def _rename(teller: Teller, words: str) -> Telling[None]:
     old, new = next((cut for cut in reversed(cuts) if _meant(teller, cut[0])), (words, ""))
     if not (member := (yield from _which(teller, old, "rename"))):
         return
-    text = teller.say("cast.ask_new_name", member=teller.worded(member["name"]))
+    text = teller.say("cast.ask_new_name", member=teller.handle_of(member))
     if new := tidied(new or (yield from asking.words(teller, "cast.name", text))):
         if teller.cast.named(new) not in (None, member):
             raise Refusal("cast.name_taken", member=new)

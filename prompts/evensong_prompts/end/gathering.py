@@ -51,9 +51,17 @@ def reworded(narrator: Narrator, regret: Regret) -> Telling[None]:
 
 
 def change(narrator: Narrator, words: str) -> Telling[None]:
+    if member := (yield from command.change(narrator, words)):
+        yield from _give_regret(narrator, member)
+
+
+def offer(narrator: Narrator) -> Telling[None]:
+    if member := (yield from asking.offer(narrator)):
+        yield from _give_regret(narrator, member)
+
+
+def _give_regret(narrator: Narrator, member: Member) -> Telling[None]:
     """One who is added may stand for a Regret that has no handle."""
-    if not (member := (yield from command.change(narrator, words))):
-        return
     free = [each for each in _regrets_for(narrator, member) if not narrator.cast.playing(each.id)]
     if not free:
         return

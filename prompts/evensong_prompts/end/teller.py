@@ -89,7 +89,7 @@ class EndTeller(Narrator):
             length = self.options.get("length") or "standard"
             yield from self.relay(create(self.state, wizards, places, length))
         else:
-            yield from asking.offer(self)
+            yield from gathering.offer(self)
             yield from self.relay(next_scene(self.state))
             if self.state.stage == "turn":
                 asking.prepare_offer(self)
@@ -163,7 +163,7 @@ class EndTeller(Narrator):
         telling.passed_over = ("roll", "end.turning") if turning else ("roll",)
 
     def part_played(self, part: str) -> str:
-        return self.say("end.cast.part", kind=self.say(f"end.kind.{self.wizard.regret(part).kind}"))
+        return self.say("end.cast.part", regret=self.regret(part))
 
     def private_subject(self, key: str) -> str:
         return self.wizard.regret(key).text

@@ -7,6 +7,7 @@ from evensong_engine.night.heroine import HUMOURS, STARTING_DICE
 from evensong_engine.steps import Ask, Event
 from evensong_prompts.lines import Line, Option, Question, Telling
 from evensong_prompts.night import gathering
+from evensong_prompts.night.roles import KEEPER
 from evensong_prompts.night.sheet import describe_pools
 from evensong_prompts.night.table import Table
 
@@ -83,8 +84,10 @@ def prologue(table: Table, _: Event) -> Telling[None]:
     if home := table.memory.get("home"):
         yield from table.set_scene(table.narrate("night.home", table.fill(home)))
     sets_out = table.say("night.sets_out", name=table.name, **table.quotes)
-    if table.memory["breach"] and not home:
-        sets_out += " " + table.say("night.breach_would_be")
+    if not home and table.memory["breach"].casefold() not in sets_out.casefold():
+        sets_out += " " + table.say("night.cast.breach_is")
+    if table.cast.playing(KEEPER):
+        sets_out += " " + table.say("night.answers_to")
     yield table.narrate("night.sets_out", sets_out)
     if table.cast.members and not home:
         yield from table.teach("night.teach.cast")

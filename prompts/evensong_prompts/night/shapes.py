@@ -41,6 +41,7 @@ SHAPES = {
     "night.situations": Shape(
         {
             "card": id_in("night.cards"),
+            "involves": optional(NAMES, "scene"),
             "title": _CAST,
             "scene": _CAST_QUOTING,
             **dict.fromkeys(("ask", "sanguine", "phlegmatic", "choleric", "melancholic"), _CAST),

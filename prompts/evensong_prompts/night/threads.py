@@ -3,6 +3,7 @@
 The token is a small thing that she wins or loses in Act One. It is at stake at the end of Act Two.
 """
 
+import re
 from collections.abc import Iterator
 
 from evensong_engine.night.scenes import CHALLENGES
@@ -19,6 +20,8 @@ _TOKEN_AT_STAKE = "wilderness-2"
 def situation(table: Table, card: str, plain: Entry) -> Telling[Framing]:
     """Every other scene goes to the cast if it can, and first to whoever has been in fewest."""
     among = table.castable(table.book.where("night.situations", card=card))
+    if table.has_cast_questions:
+        among = [entry for entry in among if not _forbidden(table, entry)]
 
     def scenes(entry: Entry) -> int:
         return sum(member["scenes"] for member in table.players_of(roles_in(entry)))
@@ -74,6 +77,13 @@ def scene_ends(table: Table, won: bool) -> str:
     table.memory["token"] = {"what": what, "held": won}
     told = entry.get(f"{field}_told") or table.book.template(f"night.token.{field}_told")
     return table.fill(told, token=table.token())
+
+
+def _forbidden(table: Table, entry: Entry) -> bool:
+    """One who has promised to keep out of boats is not to be found halfway over on the ferry."""
+    sworn = f"{table.heroine.promise} {table.memory['breach']}"
+    things = map(re.escape, entry.get("involves", ()))
+    return any(re.search(rf"(?i)\b{thing}(?:s|ing)?\b", sworn) for thing in things)
 
 
 def _wants_cast(table: Table) -> bool:
