@@ -24,7 +24,7 @@ Wording: TypeAlias = Mapping[str, Callable[..., Telling[Any]]]
 
 _PROSPECTS = (0.2, 0.4, 0.6, 0.85)
 """Where each of the words for a chance gives way to the next."""
-_ONE_NOUN = re.compile(r"\w+(?<!ing)")
+_TAKES_ARTICLE = {"goal": r"\w+(?<!ing)", "avocation": r"\w+[^si]s"}
 _ASIDE = re.compile(
     r", (?=(?:who|whose|whom|which|where|when|an?|the|my|our|his|her|their|not|for|after"
     r"|one|two|three|four|five|six|seven|eight|nine|ten|\d+)\b)"
@@ -211,9 +211,9 @@ class Narrator(Teller):
         return self.say("end.quoted", text=self.handle(id))
 
     def handle_of(self, member: Member, *, spoken_to: bool = False) -> str:
-        """A pastime or an undertaking, such as "chess" or "finding Pim", needs no article."""
-        kinds = {self.wizard.regret(part).kind for part in member["parts"]}
-        if "avocation" in kinds or ("goal" in kinds and not _ONE_NOUN.fullmatch(member["name"])):
+        """We say "the bees" and "the dictionary", but not "the chess" or "the finding Pim"."""
+        kind = self.wizard.regret(member["parts"][0]).kind if member["parts"] else ""
+        if kind in _TAKES_ARTICLE and not re.fullmatch(_TAKES_ARTICLE[kind], member["name"]):
             return self.worded(member["name"], spoken_to=spoken_to)
         return super().handle_of(member, spoken_to=spoken_to)
 
