@@ -73,6 +73,34 @@ def test_a_story_at_story_pace_goes_on_between_two_plans(evensong, home):
     assert messages[-1]["finished"]
 
 
+@pytest.fixture
+def uncast(home):
+    shutil.copytree(Path(__file__).with_name("formats") / "uncast-1", home, dirs_exist_ok=True)
+
+
+def test_a_night_from_before_casts_goes_on_before_its_power_with_no_bargain(evensong, uncast):
+    messages = evensong.messages("resume", "Mary Anne Pell", typed=DEFAULTS)
+    asks = [each["id"] for each in messages if each["type"] == "ask"]
+    assert (asks[0], "night.bargain" in asks) == ("night.spend", False)
+    assert "save.scene_restarts" not in [each.get("id") for each in messages]
+    assert (messages[-1]["finished"], messages[-1]["sheet"]["cast"]) == (True, [])
+
+
+def test_a_wizard_from_before_casts_goes_on_in_a_dream_and_can_gain_one(evensong, uncast):
+    typed = ["/cast add Tobias", "gone", "", *DEFAULTS]
+    messages = evensong.messages("resume", "Ambrose Vane", typed=typed)
+    assert next(each["id"] for each in messages if each["type"] == "ask") == "end.arena"
+    assert messages[-1]["sheet"]["cast"] == [{"name": "Tobias", "kind": "person", "gone": True}]
+    (speech,) = (
+        m["text"]
+        for m in messages
+        if m.get("title", "").startswith("John, ") and "coat" in m["text"]
+    )
+    assert "“Tobias”" not in speech and speech.count("Tobias") == 2
+    (morning,) = (each["text"] for each in messages if each.get("id") == "end.morning")
+    assert "Tobias" in morning
+
+
 def test_its_earlier_sessions_can_be_undone(evensong):
     assert "braver" in page()
     messages = evensong.messages("resume", "Tamsin", typed=["/undo 99"])

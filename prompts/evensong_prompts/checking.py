@@ -25,6 +25,11 @@ _RETIRED_LINES = (
     "end.status.distance",
 )
 """These are no longer said. A pack that rewords one must still load."""
+_ONCE_QUOTING = (
+    *(f"end.faced.{each}" for each in ("overcome", "dream_lost", "reconciled", "refresh_lost")),
+    *(f"end.plain.{each}" for each in ("dream.speech", "refresh.scene", "reminder.scene")),
+)
+"""These use a Regret's handle. A pack that has them quote the whole Regret must still load."""
 _ORACLE_SHAPES = {
     "oracle.sparks": Shape({"game": one_of(*GAMES), "text": PROSE}),
     "oracle.twists": Shape({"text": PROSE}),
@@ -185,7 +190,7 @@ def _line(key: str, value: Any) -> list[str]:
     if key not in (usual := built_in_lines(family)):
         raise _unknown("line", key, usual)
     allowed = {blank for text in _texts(key, usual[key], several=True) for blank in blanks(text)}
-    allowed |= {"regret"} if "handle" in allowed else set()
+    allowed |= {"regret"} if key in _ONCE_QUOTING else set()
     texts = _texts(key, value, several=True)
     _only_blanks(key, texts, allowed | CHARACTER_BLANKS if family in GAMES else allowed)
     return texts

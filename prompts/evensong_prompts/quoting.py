@@ -5,8 +5,8 @@ import re
 LONGEST_QUOTATION = 200
 _TITLE_WORDS = 7
 _BEFORE_A_PHRASE = re.compile(
-    r" (?=(?:and|but|who|which|that|with|where|while|when|because|in|on|at|by|to|from|across"
-    r"|under|over|into|through|behind|beside|is|are|was|were|has|have)\b)"
+    r" (?=(?:and|but|who|which|that|with|where|while|when|because|in|on|at|by|to|for|from"
+    r"|across|under|over|into|through|behind|beside|is|are|was|were|has|have)\b)"
 )
 
 
@@ -33,13 +33,13 @@ def capitalised(text: str) -> str:
 
 def title_of(passage: str) -> str:
     """The opening words, as far as a phrase ends: "A drowned sailor sits on the wall"."""
-    text = re.sub(r"(?i)^\W*(?:there(?: is| are|['’]s) )?", "", passage)
+    text = re.sub(r"(?i)^\W*(?:there(?: is| are|['’]s) )?", "", passage[:LONGEST_QUOTATION])
     sentence = re.split(r"[\n;:(—“”\"。！？]|(?<!Mr)(?<!Mrs)(?<!St)[.!?](?:\s|$)", text)[0]
     first, *rest = sentence.split(",")
     # "At the ford, a boy…" is about the boy.
     clause = rest[0] if rest and _BEFORE_A_PHRASE.match(f" {first.lower()}") else first
     phrases = _BEFORE_A_PHRASE.split(" ".join(clause.split()))
-    while len(phrases) > 1 and len(" ".join(phrases).split()) > _TITLE_WORDS:
+    while len(phrases) > 2 and len(" ".join(phrases).split()) > _TITLE_WORDS:
         phrases.pop()
     while len(phrases) > 1 and len(phrases[-1].split()) == 1:
         phrases.pop()

@@ -190,13 +190,6 @@ class Teller(ABC):
         name = with_article(member["name"]) if common else member["name"]
         return self.worded(name, spoken_to=spoken_to)
 
-    def cast_in_sheet(self) -> list[str]:
-        names = [
-            self.say("cast.marked_gone", member=each["name"]) if each["gone"] else each["name"]
-            for each in self.cast
-        ]
-        return [self.say("cast.in_sheet", names="; ".join(names))] if names else []
-
     # Asking.
 
     def put(self, question: Question) -> Telling[Any]:

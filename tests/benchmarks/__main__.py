@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-TOPICS = ("play", "pace", "journal", "speech", "own_words", "listening", "spoken_night", "sealing")
+TOPICS = (
+    "play",
+    "pace",
+    "journal",
+    "speech",
+    "own_words",
+    "handles",
+    "listening",
+    "spoken_night",
+    "sealing",
+)
 
 failed = False
 for topic in sys.argv[1:] or TOPICS:

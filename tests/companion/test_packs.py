@@ -1,6 +1,7 @@
 import pytest
 
 from evensong_prompts.book import Book
+from tests.prompts.cast.playing import night
 from tests.scripted import play, resume, until
 
 HEROINE = """
@@ -54,6 +55,38 @@ def test_a_pack_that_rewords_a_line_no_longer_said_still_loads(home):
     install(home, '[lines.end]\nstatus.distance = "{distance} off"\ncontent_note = "Mind."')
     script = play("end")
     assert (script.warnings, script.texts("end.content_note")) == ([], ["Mind."])
+
+
+def test_a_pack_that_quotes_a_whole_regret_in_a_line_still_can(home):
+    install(home, '[lines.end.faced]\novercome = "Done: {regret}"\ndream_lost = "Not: {regret}"')
+    script = play("end", until("end.last_word"), seed=5)
+    assert script.warnings == []
+    assert any(each["text"] in script.texts("end.faced")[0] for each in script.sheet["regrets"])
+
+
+def test_a_pack_writes_a_cast_and_a_scene_with_a_role_for_it(home):
+    cast = 'keeper = "my Uncle"\nbreach = "row off"\nthing = "oar"\ngone = ["My uncle"]\n'
+    offer = (
+        '[[night.offers]]\nid = "adrift"\nheroine = "zoe"\ntitle = "Adrift"\nbroken = "Gone."\n'
+        'scene = "{Keeper} never said not to {breach} with {thing}."\nkept = "Kept."'
+    )
+    install(home, HEROINE + cast + offer)
+    script = night({"night.heroine": "others", "night.ready_made": "zoe"}, wins=[False])
+    assert script.sheet["cast"][0] == {"name": "my Uncle", "kind": "person", "gone": True}
+    assert script.texts("night.offer") == ["Her Uncle never said not to row off with the oar."]
+
+
+def test_a_slip_in_the_name_of_one_who_is_gone_is_reported(home):
+    install(home, HEROINE + 'person = "Peter"\ngone = ["Petre"]')
+    assert "“Petre”, who is not in this character's cast" in play("night").warnings[0]
+
+
+def test_a_power_given_another_price_does_not_speak_of_its_old_one(home):
+    ids = Book().entries("night.powers")
+    install(home, "".join(f'[[night.powers]]\nid = "{id}"\nprice = "A hat."\n' for id in ids))
+    script = night({"night.bargain": "refuse"})
+    assert script.texts("night.power.refused")[0].startswith("No? Then you must")
+    assert "What the Power asked for is still hers." in script.texts("night.epilogue")
 
 
 def test_a_story_survives_its_pack_being_changed_and_removed(home):

@@ -7,6 +7,7 @@ import re
 
 LONGEST = 60
 """The most characters in a handle."""
+_MOST_READ = 400
 
 
 def _any_of(words: str) -> str:
@@ -17,13 +18,13 @@ _DETERMINERS = _any_of("the a an my our his her their that this those these")
 _PRONOUNS = _any_of("i he she we they you it i'm i'd i've he's she's we're they're")
 _PREPOSITIONS = _any_of(
     "at in on by to for from with without near under over behind below beneath above beside "
-    "across along through into onto up down out off about after before since until between"
+    "around across along through into onto up down out off about after before since until between"
 )
 _JOINTS = _any_of(
-    "who whom whose which where when while that because though although so but or if than "
-    "is are was were has have had does did will would could can holds made lives lived died "
-    "passed means matters again still always never every each all once more now too just "
-    "badly someday finally next back together called named"
+    "who whom whose which where when while that because though although so but or if than is are "
+    "was were has have had does did will would could can holds made lives lived died passed means "
+    "matters again still always never every each all once more now too just as late lol emigrated "
+    "moved myself enough badly someday finally next back together called named"
 )
 _TITLES = _any_of(
     "mr mrs ms miss dr sir dame lady lord master mistress madam captain professor father mother "
@@ -32,26 +33,35 @@ _TITLES = _any_of(
 _STOP = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)\.(?:\s|$)"
 _ASIDE = re.compile(rf"\s*[,;:(!?、，。]|\s[-—–]\s|[—–]|{_STOP}")
 _LEAD_IN = re.compile(
-    rf"(?i)^(?:(?:probably|definitely|maybe|mostly|just|honestly|finally)\s+"
-    rf"|(?:{_PRONOUNS})\s+(?:(?:really|still|always|just|am|is|are|would|will)\s+)*"
-    r"(?:(?:(?:want|mean|need|hope|like|love|plan|intend)s?|trying|going|used|ha(?:s|ve)) to\s+"
-    r"|(?:love|like|enjoy|miss|adore)(?:e?s)?\s+|dreams? of\s+)?"
-    rf"|(?:to|under|in|at|on|by|behind|beside)\s+"
-    rf"|(?:{_DETERMINERS}) [^,.]*? is (?=(?:{_DETERMINERS}|to) |\w+\W*$))+"
+    r"(?i)^(?:(?:probably|definitely|maybe|mostly|just|honestly|finally|right now|it's|see|visit) "
+    r"|(?:if|when) [^,]*, |(?:halfway|midway) through |(?:in )?the (?:middle|memory) of "
+    rf"|(?:{_PRONOUNS}) (?:(?:really|still|always|just|am|is|are|would|will|ha(?:s|ve)|been) )*"
+    r"(?:(?:(?:want|mean|need|hope|like|love|long|plan|intend)s?|trying|going|used) to "
+    r"|(?:love|like|enjoy|miss|adore)(?:e?s|e?d)? |dreams? of )?"
+    r"|(?:to|under|in|at|on|by|behind|beside|down|up) "
+    rf"|(?:{_DETERMINERS}) [^,.]*? is (?=(?:{_DETERMINERS}|to) |\w+ing |\w+\W*$))+"
 )
 _ENDS = re.compile(rf"(?i)\s(?:{_JOINTS}|{_PRONOUNS})\b(?!['’-])")
 _BRANCHES = re.compile(rf"(?i)\s(?:{_PREPOSITIONS})\b(?!-)")
-_PARTICLE = re.compile(r"(?i)^\w+ (?:out|up|off|on|back|down) (?=\w)")
-_NEEDS_MORE = re.compile(r"(?i)(?:look|work|go|listen|get|car|talk|apologi[sz])(?:e|s|es|ing)?")
+_PARTICLE = re.compile(r"(?i)^\w+ (?:out|up|off|on|back|down|together|all(?: of)?) (?=\w)")
+_NEEDS_MORE = re.compile(
+    r"(?i)(?:look|work|go|listen|get|car|talk|stand|sit|apologi[sz])(?:e|s|es|ing)?"
+)
 _SECOND_PHRASE = re.compile(
     rf"(?<!\bof)(?<!\band) (?:{_DETERMINERS}|everything|far)\b| (?:of|and)(?! (?:the )?[A-Z])\b"
+)
+_BEFORE_THEIRS = re.compile(
+    r"^(?!(?i:my|our|his|her|their|the|an?) )[\w']+ (?:(?!who|and |is |was )[a-z']+ ){1,7}"
+    r"(?=(?:my|our|his|her|their) )"
 )
 _OBJECT = re.compile(rf"(?i)\b(?:{_DETERMINERS})\s\S.*")
 _NAME = re.compile(r"(?<![\w'’])(?:(?:Mrs?|Ms|Dr)\. )?[^\W\d_][\w-]*(?![\w'’-])")
 _PAST = re.compile(r"(?i)\b(?:dead|late|deceased|departed) (?=[a-z])")
 _GONE = re.compile(
-    r"(?i)\b(?:dead|died|deceased|passed|killed|drowned|murdered|hanged|buried|departed|lost|gone"
-    r"|vanished|disappeared|missing|exiled|emigrated|overseas|abroad|deployed|stationed|rip"
+    r"(?i)\b(?:dead|died|deceased|pass+ed|killed|drowned|murdered|hanged|buried|departed|lost|gone"
+    r"|widower|widowed|fell (?:at|in)|\w+ took (?:my|our|his|her|him|them)|\d{4} ?[-–] ?\d{2,4}"
+    r"|slain|long.distance|back (?:home )?in (?-i:[A-Z])\w+|mourn\w*|grie(?:f|v\w+)|funeral|rip"
+    r"|vanished|disappeared|missing|exiled|emigrated|overseas|abroad|deployed|stationed"
     r"|\w*graves?|(?:head|grave|tomb)stone|cemetery|ashes|ghost|memory of|in heaven"
     r"|rest (?:h\w+|in)|(?:my|our|his|her|their|the) late|no longer (?:with us|here|alive|living)"
     r"|put (?:down|to sleep)|never (?:came|come) (?:back|home)|far (?:away|off|from)|miles"
@@ -60,8 +70,9 @@ _GONE = re.compile(
     r"|another (?:country|continent)|in (?:prison|jail|gaol))\b"
 )
 _ABOUT_ANOTHER = re.compile(
-    r"(?i)\b(?:after|since|when|whose) (?:\w+ ){1,3}(?:died|passed|was killed|were killed)\b"
-    r"|\b(?:late|dead) \w+['’]s|\bdead (?:funny|good|set|keen)"
+    r"(?i)\b(?:after|since|when|whose) (?:\w+ ){1,3}(?:died|passed|buried|(?:was|were) killed)\b"
+    r"|\b(?:late|dead) (?:\w+ )?\w+['’]s|\bdead (?:funny|good|set|keen)|(?:nearly|almost) died"
+    r"|be lost|(?:['’]s|since the) funeral"
 )
 _NOBODY = re.compile(r"(?i)no|none|nobody|no[ -]?one|nothing|nowhere|skip|pass|n/?a|\W*")
 
@@ -83,13 +94,15 @@ def less_asides(words: str) -> str:
 
 def handle_for(regret: str, kind: str = "") -> str:
     """A word or two for a Regret of this kind: "Tobias", or "the dictionary"."""
-    text = " ".join(regret.split())
+    text = " ".join(regret.split())[:_MOST_READ]
     body = _LEAD_IN.sub("", text) or text
     if kind == "relationship":
+        # In "Cancer took my partner Robin", the first capital is no name.
+        body = _BEFORE_THEIRS.sub("", body)
         if name := _proper_name(body):
             return name
         body = _PAST.sub("", body)
-    clause = _ENDS.split(_ASIDE.split(_PARTICLE.sub("", body))[0])[0]
+    clause = _ENDS.split(_ASIDE.split(_PARTICLE.sub("", body))[0])[0].replace(" in law", "-in-law")
     phrase = _BRANCHES.split(clause)[0]
     if found := _OBJECT.search(clause if _NEEDS_MORE.fullmatch(phrase) else phrase):
         phrase = _BRANCHES.split(found[0])[0]

@@ -93,4 +93,9 @@ def _entries(table: Table) -> list[str]:
     entries = [entry(key, words) for key, words in facts if words is not None]
     if heroine.ending:
         entries.append(table.say(f"night.sheet.ending.{heroine.ending}"))
-    return [*entries, *table.cast_in_sheet(), tally(table)] if heroine.humours else entries
+    if names := [
+        table.say("night.sheet.gone", member=each["name"]) if each["gone"] else each["name"]
+        for each in table.cast
+    ]:
+        entries.append(entry("cast", "; ".join(names)))
+    return [*entries, tally(table)] if heroine.humours else entries

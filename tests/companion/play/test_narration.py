@@ -47,10 +47,10 @@ def test_no_to_a_guess_asks_which_and_chooses_nothing():
 
 
 def test_a_word_that_corrects_the_guess_is_not_more_story():
-    script = play("night", AT_A_SCENE, LULLABY, "the tides", "the waiting tides")
-    assert "remind it how many tides are waiting" in script.questions[-2].options[3].detail
+    script = play("night", "own", AT_A_SCENE, LULLABY, "the beam", "the plate")
+    assert "angle a pewter plate to turn the beam" in script.questions[-2].options[3].detail
     assert script.question.id == "night.spend" and "Melancholic" in script.question.text
-    assert "> the tides" not in page() and "> the waiting" not in page()
+    assert "> the beam" not in page() and "> the plate" not in page()
 
 
 def test_words_of_an_approach_choose_it_and_the_telling_is_still_asked_for():

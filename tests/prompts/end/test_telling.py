@@ -304,7 +304,7 @@ def test_a_namesake_of_a_ready_made_wizard_is_not_given_his_past():
 
 def test_the_recap_of_a_dream_names_its_regret():
     sitting = Sitting().until("end.answer")
-    assert f"“{sitting.teller.here.blanks['regret']}”" in recapped(sitting)
+    assert f"“{sitting.teller.blanks()['regret']}”" in recapped(sitting)
 
 
 def test_a_dream_that_the_player_frames_describes_nobody_unnamed():
