@@ -2,6 +2,8 @@
 
 import re
 
+from evensong_prompts.template import capitalised
+
 LONGEST_QUOTATION = 200
 _TITLE_WORDS = 7
 _BEFORE_A_PHRASE = re.compile(
@@ -25,10 +27,6 @@ def quotation(passage: str) -> str:
 def unstopped(phrase: str) -> str:
     """A phrase that was typed as a sentence, ready to go inside another."""
     return phrase.rstrip(".") or phrase
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def title_of(passage: str) -> str:

@@ -5,12 +5,13 @@ game. Given the same checkpoint, deals and answers it must ask the same question
 wording, because resuming, undoing and reframing all replay the open scene.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from evensong_engine.chance import Chance
 from evensong_engine.refusal import Refusal
@@ -24,7 +25,11 @@ from evensong_prompts.template import PRONOUNS, fill
 
 T = TypeVar("T")
 
+Text: TypeAlias = str | Callable[[], str]
+"""A question's words, or how to get them if they name the cast."""
+
 _TIMES_HINTED = 3
+_NAME_OPENS = re.compile(r"(^|[.!?]”? |\n)\{name\}")
 
 
 class Framing(NamedTuple):
@@ -155,6 +160,7 @@ class Teller(ABC):
     # Wording.
 
     def fill(self, template: str, /, **facts: object) -> str:
+        template = _NAME_OPENS.sub(r"\1{Name}", template)
         return fill(template, {"name": self.called, **facts}, self.memory["pronouns"])
 
     def say(self, key: str, /, **facts: object) -> str:
@@ -224,7 +230,11 @@ class Teller(ABC):
 
     def ask(self, question: Question) -> Telling[Any]:
         """Put a question until it is answered, making any moves that come first."""
-        while isinstance(reply := (yield from self.put(question)), Move):
+        return self.ask_afresh(lambda: question)
+
+    def ask_afresh(self, worded: Callable[[], Question]) -> Telling[Any]:
+        """The same, for one that names the cast, which a move may change."""
+        while isinstance(reply := (yield from self.put(worded())), Move):
             yield from self.move(reply)
         return reply
 
@@ -236,16 +246,16 @@ class Teller(ABC):
         return choice(self.book, id, text, options, default)
 
     def invite(
-        self, id: str, text: str, *, asked: bool = False, keep: bool = True, action: bool = False
+        self, id: str, text: Text, *, asked: bool = False, keep: bool = True, action: bool = False
     ) -> Telling[str]:
         """Invite a passage and keep it in the page; with `asked`, the question before it."""
         hint = self.vary("play.passage_hint")
         if self.memory["said"]["play.passage_hint"] >= _TIMES_HINTED:
             hint = ""
-        question = Question(id, "text", text, hint=hint, passage=True, veils=True)
-        passage: str = yield from self.ask(replace(question, action=action))
+        question = Question(id, "text", "", hint=hint, passage=True, veils=True, action=action)
+        passage: str = yield from self.ask_afresh(lambda: replace(question, text=now(text)))
         if passage and asked:
-            yield Line(id, text, "page", keep="narration")
+            yield Line(id, now(text), "page", keep="narration")
         if passage and keep:
             yield self.players_words(id, passage)
         return passage
@@ -317,6 +327,10 @@ class Teller(ABC):
             self.say(f"{self.game}.die.{die.role}", count=len(list(same)), sides=die.sides)
             for die, same in groupby(dice)
         )
+
+
+def now(text: Text) -> str:
+    return text if isinstance(text, str) else text()
 
 
 def choice(book: Book, id: str, text: str, options: Iterable[Option], default: str) -> Question:

@@ -46,13 +46,18 @@ def fill(template: str, facts: Mapping[str, object], pronouns: str = "they") -> 
                 text += "”" if text.rstrip("\"'’”)").endswith(_STOPS) else "”."
             elif token["owns"]:
                 text += "'" if key != "name" and _PLURAL.fullmatch(text) else "'s"
-            return text if blank == key else text[:1].upper() + text[1:]
+            return text if blank == key else capitalised(text)
         if token["one"] is not None:
             single = facts.get(token["count"]) == 1 if token["count"] else pronouns != "they"
             return token["one" if single else "many"]
         return token["stray"] or token[0][0]
 
     return _TOKEN.sub(filled, template)
+
+
+def capitalised(text: str) -> str:
+    """Title case, since Georgian has an upper case but does not begin a sentence with it."""
+    return text[:1].title() + text[1:]
 
 
 def blanks(template: str) -> set[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from evensong_prompts.cast import noticing
 from evensong_prompts.cast.members import KINDS, MOST, Member
-from evensong_prompts.cast.proposals import short_name, tidied
+from evensong_prompts.cast.proposals import name_in, short_name, tidied
 from evensong_prompts.lines import Option, Question, Telling
 from evensong_prompts.teller import Teller
 
@@ -24,7 +24,7 @@ def called(teller: Teller) -> Telling[None]:
     if len(teller.name.split()) > 1:
         text = teller.say("cast.ask_called", full=teller.name)
         said = yield from words(teller, f"{teller.game}.called", text, short_name(teller.name))
-        teller.cast.call(tidied(said))
+        teller.cast.call(tidied(name_in(said)))
 
 
 def person(teller: Teller, name: str, gone: bool, part: str = "") -> Telling[Member]:

@@ -28,8 +28,8 @@ def listing(teller: Teller) -> Iterator[str]:
     if teller.cast.called:
         yield teller.say("cast.called", full=teller.name)
     for member in teller.cast:
-        notes = [teller.say(f"cast.kind.{member['kind']}")]
-        notes += [teller.say("cast.kind.gone")] if member["gone"] else []
+        how = "gone" if member["gone"] else "near"
+        notes = [teller.say(f"cast.kind.{member['kind']}.{how}")]
         notes += map(teller.part_played, member["parts"])
         yield teller.say("cast.row", member=teller.handle_of(member), notes=", ".join(notes))
     yield from teller.more_of_cast()

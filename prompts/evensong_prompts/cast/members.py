@@ -38,7 +38,7 @@ class Cast:
         return str(self.kept["called"])
 
     def call(self, name: str) -> None:
-        self.kept["called"] = checked(name[:1].upper() + name[1:] if name[:4] == "the " else name)
+        self.kept["called"] = checked(name)
 
     def add(self, name: str, kind: str, *, gone: bool = False, part: str = "") -> Member:
         """Someone who is named twice is one member, with both parts."""

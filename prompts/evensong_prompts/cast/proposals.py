@@ -33,8 +33,9 @@ _TITLES = _any_of(
 _STOP = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)\.(?:\s|$)"
 _ASIDE = re.compile(rf"\s*[,;:(!?、，。]|\s[-—–]\s|[—–]|{_STOP}")
 _LEAD_IN = re.compile(
-    r"(?i)^(?:(?:probably|definitely|maybe|mostly|just|honestly|finally|right now|it's|see|visit) "
-    r"|(?:if|when) [^,]*, |(?:halfway|midway) through |(?:in )?the (?:middle|memory) of "
+    r"(?i)^(?:(?:probably|definitely|maybe|mostly|just|honestly|finally|right now|it's) "
+    r"|there(?: is|'s) |(?:if|when) [^,]*, "
+    r"|(?:halfway|midway) (?:through )?|(?:in )?the (?:middle|memory) of "
     rf"|(?:{_PRONOUNS}) (?:(?:really|still|always|just|am|is|are|would|will|ha(?:s|ve)|been) )*"
     r"(?:(?:(?:want|mean|need|hope|like|love|long|plan|intend)s?|trying|going|used) to "
     r"|(?:love|like|enjoy|miss|adore)(?:e?s|e?d)? |dreams? of )?"
@@ -56,7 +57,7 @@ _BEFORE_THEIRS = re.compile(
 )
 _OBJECT = re.compile(rf"(?i)\b(?:{_DETERMINERS})\s\S.*")
 _NAME = re.compile(r"(?<![\w'’])(?:(?:Mrs?|Ms|Dr)\. )?[^\W\d_][\w-]*(?![\w'’-])")
-_PAST = re.compile(r"(?i)\b(?:dead|late|deceased|departed) (?=[a-z])")
+_PAST = re.compile(r"(?i)(?:(?<=my )|(?<=his )|(?<=her )|(?<=our )|(?<=their ))(?:dead|late) ")
 _GONE = re.compile(
     r"(?i)\b(?:dead|died|deceased|pass+ed|killed|drowned|murdered|hanged|buried|departed|lost|gone"
     r"|widower|widowed|fell (?:at|in)|\w+ took (?:my|our|his|her|him|them)|\d{4} ?[-–] ?\d{2,4}"
@@ -74,6 +75,19 @@ _ABOUT_ANOTHER = re.compile(
     r"|\b(?:late|dead) (?:\w+ )?\w+['’]s|\bdead (?:funny|good|set|keen)|(?:nearly|almost) died"
     r"|be lost|(?:['’]s|since the) funeral"
 )
+_IS_CALLED = re.compile(
+    r"(?i)(?:(?:my|his|her|their|its) name(?: is|['’]s)"
+    r"|(?:i|s?he|they|it)(?: am| is| are|['’]s) called"
+    r"|(?:(?:i|s?he|they|we|everyone|people) )?calls? (?:it|me|him|her|them|this|that)) (.+)"
+)
+_DOES = re.compile(
+    r"(?i)^(?:i|s?he|they) (?:always )?(?:take|carr|bring|keep|wear|ha|pack)\w* (?:along )?"
+)
+_THEIR_OWN = re.compile(r"(?i:my|our|his|her|their) [a-z -]+")
+_KIN = re.compile(
+    r"\w+ (?:\w+ )?(?:grand|step)?(?:sons?|daughters?|child(?:ren)?|kids|mother|father|mum|mom|dad"
+    r"|parents|brothers?|sisters?|wife|husband|partner|friends?|niece|nephew|apprentice)\b(?!['’])"
+)
 _NOBODY = re.compile(r"(?i)no|none|nobody|no[ -]?one|nothing|nowhere|skip|pass|n/?a|\W*")
 
 
@@ -84,28 +98,41 @@ def tidied(words: str) -> str:
     return "" if _NOBODY.fullmatch(text) else text
 
 
-def less_asides(words: str) -> str:
+def less_asides(words: str, *, person: bool = False) -> str:
     """What an answer names: "my gran", of "My gran, who died last spring"."""
-    text = tidied(words)
-    first = _ASIDE.split(_LEAD_IN.sub("", text))[0]
+    text = _DOES.sub("", name_in(tidied(words)))
+    first, *asides = _ASIDE.split(_LEAD_IN.sub("", text))
+    if person and asides and _THEIR_OWN.fullmatch(first) and (name := _proper_name(asides[0])):
+        return name  # "My father, Kazimierz"
     named = re.split(r"(?i)\s(?:who|whom|whose|which|is|was|does|holds)\b", first)[0]
     return _small(named) if 0 < len(named) <= LONGEST else text and handle_for(text)
+
+
+def name_in(answer: str) -> str:
+    """ "Anna", of "Her name is Anna." Any other answer is a name as it stands."""
+    found = _IS_CALLED.fullmatch(answer)
+    return tidied(found[1]) or answer if found else answer
 
 
 def handle_for(regret: str, kind: str = "") -> str:
     """A word or two for a Regret of this kind: "Tobias", or "the dictionary"."""
     text = " ".join(regret.split())[:_MOST_READ]
     body = _LEAD_IN.sub("", text) or text
+    body = re.sub(r"(?i)^(?:see|visit) ", "", body) if kind == "place" else body
     if kind == "relationship":
         # In "Cancer took my partner Robin", the first capital is no name.
         body = _BEFORE_THEIRS.sub("", body)
         if name := _proper_name(body):
             return name
-        body = _PAST.sub("", body)
+    body = _PAST.sub("", body)
     clause = _ENDS.split(_ASIDE.split(_PARTICLE.sub("", body))[0])[0].replace(" in law", "-in-law")
     phrase = _BRANCHES.split(clause)[0]
     if found := _OBJECT.search(clause if _NEEDS_MORE.fullmatch(phrase) else phrase):
         phrase = _BRANCHES.split(found[0])[0]
+        if kind == "goal" and found.start() and (kin := _KIN.match(phrase)):
+            # The goal is the visit. A daughter is not a piece of unfinished work.
+            verb = clause[: found.start()].lower()
+            return f"{'' if 'ing ' in verb else 'the plan to '}{verb}{kin[0]}"[:LONGEST]
     elif re.match(rf"(?i)(?:{_PRONOUNS}) \w+(?<!ing) ", text) and text.split(" ", 1)[1] == body:
         phrase = phrase.partition(" ")[2] or phrase  # "He keeps bees"
     phrase = _SECOND_PHRASE.split(phrase)[0]

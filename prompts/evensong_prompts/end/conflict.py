@@ -178,7 +178,7 @@ def rolled(narrator: Narrator, **facts: Any) -> Telling[None]:
         more = {"count": len(complications), "faces": narrator.book.listed(complications), "at": at}
         aspect = narrator.brief(target)
         line = narrator.ruled(f"end.rolled.{key}", "E12 E14", aspect=aspect, face=first, **more)
-        unsaid = beat, narrator.spoken_of(target)
+        unsaid = beat, narrator.drawn_on(target)
         if beat == "tap" and not narrator.wizard.aspect(target).temporary:
             telling.spent.append(unsaid[1])
     why = narrator.book.listed(

@@ -6,6 +6,7 @@ from typing import Any
 from evensong_engine.end.creation import OWN, REACHES
 from evensong_engine.end.wizard import REGRET_KINDS
 from evensong_engine.steps import Ask
+from evensong_prompts.cast.proposals import name_in
 from evensong_prompts.end import gathering
 from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.sheet import regrets_by_kind
@@ -57,7 +58,8 @@ def taken(narrator: Narrator, wizard: str) -> Telling[None]:
 
 
 def name(narrator: Narrator, ask: Ask) -> Telling[Any]:
-    return narrator.ask(narrator.phrase(ask.id, narrator.say("end.create.name"), ask.default))
+    question = narrator.phrase(ask.id, narrator.say("end.create.name"), ask.default)
+    return name_in((yield from narrator.ask(question)))
 
 
 def stats(narrator: Narrator, ask: Ask) -> Telling[Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from evensong_prompts.cast.members import Member
 from evensong_prompts.end.narrator import Narrator
 from evensong_prompts.lines import Line
 from evensong_prompts.quoting import quotation
@@ -34,6 +35,17 @@ def on_the_road(narrator: Narrator) -> Iterator[Line]:
     if waiting and narrator.state.turn % 2 and len(picks) - len(waiting) < PICKS_AT_GRAYSTEAD:
         waiting[0]["heard"] = True
         yield _recalled(narrator, waiting[0], "recalled")
+
+
+def of_the_cast(narrator: Narrator) -> Iterator[Line]:
+    """One whom no Regret will bring up comes to mind at the next stop."""
+    unheard: Iterator[Member] = (
+        each for each in narrator.cast if not (each["parts"] or each["scenes"])
+    )
+    if member := next(unheard, None):
+        member["scenes"] += 1
+        key = f"end.comes_to_mind.{member['kind']}"
+        yield narrator.told("end.echo", narrator.vary(key, handle=narrator.handle_of(member)))
 
 
 def at_graystead(narrator: Narrator) -> Iterator[Line]:

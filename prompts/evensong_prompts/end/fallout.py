@@ -13,6 +13,7 @@ from evensong_prompts.end.narrator import Narrator, Wording
 from evensong_prompts.end.sheet import trait_option
 from evensong_prompts.lines import Option, Telling
 from evensong_prompts.quoting import quotation
+from evensong_prompts.template import capitalised
 
 
 def fallout(
@@ -59,7 +60,8 @@ def what_it_leaves(narrator: Narrator, ask: Ask) -> Telling[Any]:
     trait = advice.trait(wizard, wizard.steppable(STEPS[sort]), STEPS[sort])
     fate = "grows" if sort == "gift" else "fades" if wizard.sides(trait) > SIZES[0] else "goes"
     options = [Option(id, name) for id, name in names.items()]
-    options.append(Option("step", narrator.say(f"end.leaves.{fate}", trait=narrator.handle(trait))))
+    called = narrator.trait(trait) if trait in wizard.stats else narrator.drawn_on(trait)
+    options.append(Option("step", capitalised(narrator.say(f"end.leaves.{fate}", trait=called))))
     text = narrator.vary(f"end.leaves.{sort}")
     yield from narrator.teach("end.teach.leaves")
     once = replace(ask, id="end.fallout")
@@ -116,8 +118,8 @@ def passed(narrator: Narrator, name: str) -> Telling[None]:
 
 
 def stepped(narrator: Narrator, trait: str, name: str, before: int, sides: int) -> Telling[None]:
-    name = narrator.handle(trait) if narrator.cast.playing(trait) else name
     called = narrator.say("end.quoted", text=name) if name else narrator.trait(trait)
+    called = capitalised(narrator.drawn_on(trait)) if narrator.cast.playing(trait) else called
     key = "up" if sides > before else "down" if sides else "lost"
     line = narrator.noted(narrator.ruled(f"end.stepped.{key}", "E16", trait=called, sides=sides))
     yield narrator.tabled(line)

@@ -26,7 +26,7 @@ def gather(narrator: Narrator) -> Telling[None]:
         usual, gone = _suggested(regret, narrator.book.where("end.wizards"))
         text = narrator.say("end.cast.handle", regret=narrator.regret(regret.id))
         said = yield from asking.words(narrator, "end.handle", text, usual)
-        name = usual if said == usual else less_asides(said)
+        name = usual if said == usual else less_asides(said, person=regret.kind == "relationship")
         if name and regret.kind == "relationship":
             yield from asking.person(narrator, name, gone or seems_gone(said), regret.id)
         elif name:

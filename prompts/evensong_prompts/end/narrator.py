@@ -16,8 +16,9 @@ from evensong_prompts.book import Entry
 from evensong_prompts.cast.members import Member
 from evensong_prompts.cast.proposals import seems_gone
 from evensong_prompts.lines import Line, Option, Question, Style, Telling
-from evensong_prompts.quoting import capitalised, unstopped
-from evensong_prompts.teller import Framing, Teller
+from evensong_prompts.quoting import unstopped
+from evensong_prompts.teller import Framing, Teller, Text
+from evensong_prompts.template import capitalised
 
 Wording: TypeAlias = Mapping[str, Callable[..., Telling[Any]]]
 """By a step's id, what words it: given the narrator, and then an Ask or an event's facts."""
@@ -210,6 +211,12 @@ class Narrator(Teller):
             return self.handle_of(member, spoken_to=spoken_to)
         return self.say("end.quoted", text=self.handle(id))
 
+    def drawn_on(self, id: str) -> str:
+        """An Aspect as something to be spent, which a person is not."""
+        member, handle = self.cast.playing(id), self.spoken_of(id)
+        is_person = member and member["kind"] == "person"
+        return self.say("end.thought_of", handle=handle) if is_person else handle
+
     def handle_of(self, member: Member, *, spoken_to: bool = False) -> str:
         """We say "the bees" and "the dictionary", but not "the chess" or "the finding Pim"."""
         kind = self.wizard.regret(member["parts"][0]).kind if member["parts"] else ""
@@ -340,7 +347,7 @@ class Narrator(Teller):
         return (yield from super().put(question))
 
     def invite(
-        self, id: str, text: str, *, asked: bool = True, keep: bool = True, action: bool = False
+        self, id: str, text: Text, *, asked: bool = True, keep: bool = True, action: bool = False
     ) -> Telling[str]:
         """In this game the page keeps every question above its answer."""
         return super().invite(id, text, asked=asked, keep=keep, action=action)

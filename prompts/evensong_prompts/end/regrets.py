@@ -9,8 +9,9 @@ from evensong_prompts.end.narrator import Narrator, OpenScene, Wording
 from evensong_prompts.end.reminders import unwritten
 from evensong_prompts.end.sheet import regret_option
 from evensong_prompts.lines import Line, Option, Telling
-from evensong_prompts.quoting import capitalised, quotation, title_of
+from evensong_prompts.quoting import quotation, title_of
 from evensong_prompts.teller import Framing
+from evensong_prompts.template import capitalised
 
 VERDICTS = {
     ("dream", True): "overcome",
@@ -117,9 +118,8 @@ def _reply(narrator: Narrator, lord: str) -> str:
 
 def _first_answer(narrator: Narrator) -> Telling[None]:
     yield from narrator.teach("end.teach.playing_grief")
-    question = narrator.framed("question")
     narrator.here.answer = yield from narrator.invite(
-        "end.answer", question, action=narrator.story_pace
+        "end.answer", lambda: narrator.framed("question"), action=narrator.story_pace
     )
 
 

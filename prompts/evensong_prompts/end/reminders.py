@@ -40,7 +40,7 @@ def bring_up(narrator: Narrator, regret: str) -> Telling[str]:
     here.blanks, here.regret = {}, regret
     here.opening = narrator.framed("scene")
     yield narrator.frame("end.reminder", here.framing, here.opening)
-    answer = yield from narrator.invite("end.closing", narrator.framed("question"))
+    answer = yield from narrator.invite("end.closing", lambda: narrator.framed("question"))
     narrator.memory["raised"][regret] = {"at": here.at, "answer": quotation(answer)}
     return answer
 

@@ -6,8 +6,8 @@ from evensong_prompts.end import echoes, morning
 from evensong_prompts.end.narrator import Narrator, OpenScene, Wording
 from evensong_prompts.end.regrets import introduction, last_time
 from evensong_prompts.lines import Line, Telling
-from evensong_prompts.quoting import capitalised
 from evensong_prompts.teller import Framing
+from evensong_prompts.template import capitalised
 
 COUNTERS = 6
 AS_LEFT = ("carried", "struggled", "overcome", "reconciled", "overcome_reconciled")

@@ -62,6 +62,7 @@ def encounter(narrator: Narrator, setting: str, card: str) -> Telling[None]:
     place, foe = narrator.setting(setting), narrator.book.entries("end.foes")[card]
     yield narrator.heading(place["name"])
     yield narrator.told("end.place", narrator.fill(place["description"]))
+    yield from echoes.of_the_cast(narrator)
     yield from echoes.on_the_road(narrator)
     plain = narrator.plain("road", "scene stake won lost question")
     among = narrator.book.where("end.encounters", foe=card)

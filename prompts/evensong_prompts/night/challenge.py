@@ -52,17 +52,7 @@ def card(table: Table, drawn: Event) -> Telling[None]:
 def humour(table: Table, ask: Ask) -> Telling[str]:
     yield from table.teach("night.teach.humours")
     situation = table.situation.entry
-    options = [replace(each, detail=table.fill(situation[each.id])) for each in _pools(table, ask)]
-    text = table.to_player(table.fill(situation["ask"]))
-    question = table.choice(ask.id, text, options, ask.default)
-    if table.state.scene == "night-1" and not table.gm_leads:
-        question = replace(question, hint=table.say("night.or_another", hint=question.hint))
-    guesses = {
-        each.id: table.say("night.guess", humour=each.label, dice=each.note) for each in options
-    }
-    chosen: str = yield from table.ask(
-        replace(question, rules=("N3",), action=True, guesses=guesses)
-    )
+    chosen: str = yield from table.ask_afresh(lambda: _which_humour(table, ask))
 
     if not (
         table.narrated
@@ -144,11 +134,26 @@ def settled(table: Table, event: Event) -> Telling[None]:
     yield Line(event.id, "\n".join([*notes, tally(table)]), "page", title, "mechanics")
 
     # One question under one id, whoever framed the scene, so that reframing it can replay.
-    question = table.fill(situation.entry["question"], **table.quotes)
-    question = table.say(f"night.turns_out.{field}") if players_to_tell else question
-    passage = yield from table.player_tells("night.afterwards", question, asked=True)
+    turns_out = table.book.template(f"night.turns_out.{field}")
+    question = turns_out if players_to_tell else situation.entry["question"]
+    passage = yield from table.player_tells(
+        "night.afterwards", lambda: table.fill(question, **table.quotes), asked=True
+    )
     if players_to_tell and not passage:
         yield outcome
+
+
+def _which_humour(table: Table, ask: Ask) -> Question:
+    situation = table.situation.entry
+    options = [replace(each, detail=table.fill(situation[each.id])) for each in _pools(table, ask)]
+    text = table.to_player(table.fill(situation["ask"]))
+    question = table.choice(ask.id, text, options, ask.default)
+    if table.state.scene == "night-1" and not table.gm_leads:
+        question = replace(question, hint=table.say("night.or_another", hint=question.hint))
+    guesses = {
+        each.id: table.say("night.guess", humour=each.label, dice=each.note) for each in options
+    }
+    return replace(question, rules=("N3",), action=True, guesses=guesses)
 
 
 def _set_situation(table: Table) -> Telling[None]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from evensong_engine.night.heroine import HUMOURS, STARTING_DICE
 from evensong_engine.steps import Ask, Event
+from evensong_prompts.cast.proposals import name_in
 from evensong_prompts.lines import Line, Option, Question, Telling
 from evensong_prompts.night import gathering
 from evensong_prompts.night.roles import KEEPER
@@ -60,7 +61,7 @@ def name(table: Table, ask: Ask) -> Telling[str]:
     unused = {name for name in names if name not in ask.facts["taken"]}
     usual, *more = table.chance.order("name", sorted(unused or names))[:3]
     example = {"example": table.book.listed(more, "or")}
-    return (yield from phrase(table, replace(ask, default=usual, facts=example)))
+    return name_in((yield from phrase(table, replace(ask, default=usual, facts=example))))
 
 
 def phrase(table: Table, ask: Ask) -> Telling[str]:

@@ -12,9 +12,15 @@ from evensong_prompts.night.roles import KEEPER
 from evensong_prompts.night.table import Table
 
 LONGEST_BREACH = 120
-_LEAD_IN = re.compile(r"(?i)^(?:…|\.+|if |(?:i|s?he|they) (?:would|were|was) |it would be |to )+")
+_LEAD_IN = re.compile(
+    r"(?i)^(?:…|\.+|if |(?:i|s?he|they) (?:would|were|was) |it would be |to |(?:break it )?by )+"
+)
 _NO_BARE_VERB = re.compile(r"(?i)(?:\w*[aeiouy]\w*ing|i|s?he|they|the|an?|my|his|her|their|if)\b")
-_NEVER = re.compile(r"(?i)\b(?:never|not|won['’]t) (?:ever |again )?(?:to )?([a-z].*)")
+_SWORN = re.compile(
+    r"(?i)(?:(?:i|s?he|they)(?: will| shall|['’]ll| promised?)? |(?=to |never |not ))(?:to )?"
+    r"(?P<never>(?:never|not|won['’]t) )?(?:ever |again |always )?(?:to )?"
+    r"(?P<deed>[a-z][^,;.]{,58})(?:[,;.]|$)"
+)
 
 
 def take(table: Table, heroine: Entry) -> None:
@@ -57,7 +63,7 @@ def change(table: Table, words: str) -> Telling[None]:
 def _member(table: Table, field: str, said: str = "") -> Telling[bool]:
     text = table.to_player(table.say(f"night.cast.{field}"))
     said = said or (yield from asking.words(table, f"night.{field}", text))
-    if not (name := less_asides(said)):
+    if not (name := less_asides(said, person=field in (KEEPER, "person"))):
         return False
     if field in (KEEPER, "person"):
         yield from asking.person(table, name, seems_gone(said), KEEPER if field == KEEPER else "")
@@ -68,9 +74,10 @@ def _member(table: Table, field: str, said: str = "") -> Telling[bool]:
 
 def _breach(table: Table, said: str = "") -> Telling[bool]:
     """The words go after "to" in every Promise Scene, so any that will not are asked for again."""
-    forbidden = _NEVER.search(table.heroine.promise or "")
-    example = tidied(re.split("[,;]", forbidden[1])[0]) if forbidden else ""
-    example = example if 0 < len(example) < 60 else table.say("night.cast.breach_example")
+    example = table.say("night.cast.breach_example")
+    if sworn := _SWORN.match(table.heroine.promise or ""):
+        refusing = table.say("night.cast.breach_refusing", deed=sworn["deed"])
+        example = sworn["deed"] if sworn["never"] else refusing
     text = table.to_player(table.say("night.cast.breach", example=example))
     deed = _deed(said or (yield from asking.words(table, "night.breach", text)))
     if _NO_BARE_VERB.match(deed):

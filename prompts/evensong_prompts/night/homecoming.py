@@ -33,7 +33,8 @@ def epilogue(table: Table, event: Event) -> Telling[None]:
         return table.say(f"night.epilogue.{key}", **table.quotes, **facts)
 
     learned = [told(about, words=words) for about, words in heroine.lessons.items() if words]
-    changes = [told("change", words=words) for words in heroine.changes if words]
+    written = enumerate(filter(None, heroine.changes))
+    changes = [told("further_change" if n else "change", words=words) for n, words in written]
     if heroine.changes and not changes:
         changes = [told("unwritten_change")]
     paragraphs = (

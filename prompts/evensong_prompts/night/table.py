@@ -10,7 +10,7 @@ from evensong_prompts.book import Entry, built_in_lines
 from evensong_prompts.cast.members import Member
 from evensong_prompts.lines import Dealt, Line, Question, Style, Telling
 from evensong_prompts.night.roles import CAST_BLANKS, KEEPER, ROLES, can_play, casting, roles_in
-from evensong_prompts.teller import Framing, Teller
+from evensong_prompts.teller import Framing, Teller, Text, now
 from evensong_prompts.template import blanks
 
 
@@ -97,8 +97,8 @@ class Table(Teller):
             question = replace(question, text=self.say(f"night.to_{whose}", question=question.text))
         return (yield from super().put(question))
 
-    def player_tells(self, id: str, text: str, *, asked: bool = False) -> Telling[str]:
-        return self.invite(id, self.to_player(text), asked=asked and not self.two_play)
+    def player_tells(self, id: str, text: Text, *, asked: bool = False) -> Telling[str]:
+        return self.invite(id, lambda: self.to_player(now(text)), asked=asked and not self.two_play)
 
     def players_words(self, id: str, words: str) -> Line:
         line = super().players_words(id, words)

@@ -28,7 +28,7 @@ def test_every_question_can_be_skipped_and_one_word_needs_no_short_name():
 
 def test_listing_the_cast_changes_nothing_and_asks_nothing():
     script = night(WENNA, "/cast", "/undo", **IN_A_SCENE)
-    assert "Her gran: a person, dead or far away, keeper of" in script.texts("cast.list")[0]
+    assert "Her gran: dead or far away, keeper of" in script.texts("cast.list")[0]
     assert [each.id for each in script.questions[-3:]] == [*["night.humour"] * 2, "night.prologue"]
 
 
@@ -80,6 +80,8 @@ def test_one_who_is_removed_in_the_middle_of_a_scene_is_not_named_again(seed):
     script = night(WENNA, *removals, answering({"wins": [False]}), seed=seed, **IN_A_SCENE)
     last = script.lines.index(script.said("cast.done.remove")[-1])
     later = " ".join(line.text for line in script.lines[last + 1 :] if line.style != "page")
+    scene_on = [q for q in script.questions if q.id == "night.humour"][4]
+    later += " ".join([scene_on.text, *(each.detail for each in scene_on.options)])
     assert script.finished
     assert [each for each in ("her gran", "twins", "the harbour", "Da's") if each in later] == []
 
@@ -117,3 +119,19 @@ def test_rewording_a_regret_keeps_a_handle_that_still_fits_and_replaces_one_that
     cast = play("end", answering(AMBROSE, "end.parting"), *same, *other).sheet["cast"]
     people = {each["name"]: each["gone"] for each in cast if each["kind"] == "person"}
     assert people == {"Tobias": True, "Kit": True}
+
+
+@pytest.mark.parametrize(
+    ("game", "answers"),
+    [
+        ("night", {"night.heroine": "own", "night.name": "Her name is Anna."}),
+        ("end", {"end.wizard": "my-own", "end.name": "He is called Anna."}),
+    ],
+)
+def test_a_name_may_be_given_in_a_sentence(game, answers):
+    assert (
+        play(
+            game, answering(answers, f"{game}.pool.sanguine" if game == "night" else "end.plain")
+        ).sheet["name"]
+        == "Anna"
+    )

@@ -105,6 +105,8 @@ def test_a_plural_takes_the_apostrophe_alone(handle, owned):
         ("relationship", "祖母，她教我写字", "祖母", False),
         ("goal", "A dictionary of the marsh speech, done as far as R", "the dictionary", False),
         ("goal", "I want to finish my novel before I die", "my novel", False),
+        ("goal", "I want to visit my daughter in Perth", "the plan to visit my daughter", False),
+        ("goal", "Teaching his apprentice to read", "teaching his apprentice", False),
         ("avocation", "Swimming in the river before anyone is up", "swimming", False),
         ("place", "The top of Ben Nevis at sunrise", "the top of Ben Nevis", False),
     ],
@@ -126,11 +128,20 @@ def test_any_regret_gets_a_proposal_that_fits(regret):
         ("Her father holds her to it", "her father"),
         ("the little house by the sea", "the little house by the sea"),
         ("“Nan”", "Nan"),
+        ("He takes his mother's brass tuning peg.", "his mother's brass tuning peg"),
+        ("He calls it 小雨's lessons.", "小雨's lessons"),
+        ("My father, Kazimierz", "Kazimierz"),
         ("nobody", ""),
     ],
 )
 def test_an_answer_is_cut_to_what_it_names(typed, name):
-    assert less_asides(typed) == name
+    assert less_asides(typed, person=True) == name
+
+
+@pytest.mark.parametrize(("name", "opening"), [("ash", "Ash"), ("თემური", "თემური")])
+def test_a_name_that_opens_a_sentence_has_a_capital_if_its_script_does(name, opening):
+    text = NightTeller(Book(), {"seed": 1}, None).fill("{name} is {name}. {name}!", name=name)
+    assert text == f"{opening} is {name}. {opening}!"
 
 
 def test_a_short_name_passes_over_titles():

@@ -154,6 +154,8 @@ def test_the_bargain_changes_no_dice():
         ("She lays her red hair on the stones", "offered"),
         ("She offers the knife instead, handle first", "offered"),
         ("She shakes her head and keeps her hands behind her back", "refused"),
+        ("no stool, but you can have my compass and ill name a cape after you", "offered"),
+        ("You shall not have it, not for anything", "refused"),
         ("She will not pay that.", "refused"),
         ("She agrees, and her voice is steady", "paid"),
     ],
@@ -178,3 +180,22 @@ def test_a_scene_of_ones_own_has_a_title_and_its_player_tells_how_it_turns_out()
     assert "### A drowned sailor sits on the wall\n" in page()
     assert "He lets her by." in page()
     assert "the way is open" not in page()
+
+
+def test_a_sentence_that_names_a_humour_is_guessed_to_be_that_one():
+    script = night(WENNA, "No, she is being Melancholic about it.", until="night.humour")
+    assert script.question.default == "melancholic"
+
+
+@pytest.mark.parametrize(
+    ("promise", "example"),
+    [
+        ("I will never set foot in a boat", "set foot in a boat"),
+        ("Never to sing, as long as I live", "sing"),
+        ("He promised to take over the forge.", "refuse to take over the forge"),
+        ("Silence", "step into a boat"),
+    ],
+)
+def test_the_example_of_a_breach_is_made_from_her_promise(promise, example):
+    script = night({**WENNA, "night.promise": promise}, until="night.breach")
+    assert script.question.text.endswith(f"such as: {example}.")

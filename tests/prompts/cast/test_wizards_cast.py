@@ -89,6 +89,7 @@ def test_the_last_morning_has_a_line_of_its_own_for_each_of_his_cast(seed):
     script = ambrose(*extra, seed=seed, until="end.parting")
     mornings = script.texts("end.morning")
     assert len(mornings) == 9
+    assert sum("the whistle" in each for each in script.texts("end.echo")) == 1
     for member in script.sheet["cast"]:
         assert sum(member["name"].lower() in each.lower() for each in mornings) >= 1
     (tobias,) = (each for each in mornings if "Tobias" in each)

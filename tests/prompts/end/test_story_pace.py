@@ -78,7 +78,9 @@ def test_any_aspect_can_be_reached_for_and_what_was_spent_is_said():
         "end.beat: tap",
         "end.aspect: relationship-2",
     ]
-    assert "He cannot call on Old Tobb again until he has rested." in heard(sitting.answer([4]))
+    assert "He cannot call on the thought of Old Tobb again until he has rested." in heard(
+        sitting.answer([4])
+    )
 
 
 def test_with_the_worst_dice_he_is_asked_three_times_and_never_made_to_fight():

@@ -75,6 +75,10 @@ class OwnWords:
         answering = self.sorts["answer"] + self.sorts["story"]
         if self.question.coins and (name := self._coined(sort, chance)):
             return name
+        is_request = sort.startswith("/") and (chance >= SURE or self._asks)
+        if self.question.otherwise and len(self.said.words) > 4 and not is_request:
+            # Words said to someone in the story have "you" in them, like talk about the game.
+            return Narration(self.text, guessed(self.naming, as_story=True))
         if self._is_told_of_character or self._is_foreign:
             return self._answer(answering if sort == "none" and not self._is_foreign else 1)
         if answering >= chance or (self._is_sentence and answering > WORTH_ASKING):

@@ -31,6 +31,8 @@ def guessed(naming: Naming, *, as_story: bool) -> Answer | None:
     if not as_story and notes and all(notes) and _MOST.search(naming.said.text.lower()):
         counts = [int(each[1]) for each in notes if each]
         return naming.answers[counts.index(max(counts))]
+    if as_story and len(labelled := _labelled(naming)) == 1:
+        return labelled[0]
     if as_story and question.sounds and (spoken_of := _spoken_of(naming)):
         return spoken_of
     if not (is_in_table(question) or (as_story and question.sounds)):
@@ -61,6 +63,17 @@ def guessed(naming: Naming, *, as_story: bool) -> Answer | None:
     best, chance = next(iter(table.chances(scored).items()))
     good = chance >= min(GOOD_GUESS / len(answers), LIKELY_ENOUGH)
     return best if good and best in naming.answers else None
+
+
+def _labelled(naming: Naming) -> list[Answer]:
+    """Those whose whole label is in a sentence, where that could hardly be chance."""
+    sorts = {*naming.question.sounds, *naming.question.sounds.values()}
+    return [
+        each
+        for each in naming.listed
+        if len(each.words) > 7 and str(each.value) not in sorts and each not in naming.ruled_out
+        if stems_of(each.words) in naming.said.stems
+    ]
 
 
 def _spoken_of(naming: Naming) -> Answer | None:
