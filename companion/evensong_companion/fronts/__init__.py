@@ -26,6 +26,10 @@ class Backdrop(NamedTuple):
     checking: bool = False
     """Whether yes and no would be about a guess that is none of the question's options."""
 
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.called, self.sheet.get("name") or ""
+
 
 class Interrupted(Exception):
     """Another thread called `interrupt` while the front was waiting for a line."""

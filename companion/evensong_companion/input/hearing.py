@@ -121,7 +121,7 @@ class SpokenMatcher(Matcher):
     def _is_of_character(self, meaning: Meaning) -> bool:
         if not isinstance(meaning, Narration):
             return False
-        said = Utterance(meaning.words, self.backdrop.called)
+        said = Utterance(meaning.words, *self.backdrop.names)
         return any(map(said.is_subject, said.words[:1]))
 
     def said_back(self, meaning: Meaning) -> str:

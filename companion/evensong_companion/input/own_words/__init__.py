@@ -59,7 +59,7 @@ class OwnWords:
         self, phrases: Phrasebook, question: Question, backdrop: Backdrop, text: str
     ) -> None:
         self.phrases, self.question, self.backdrop, self.text = phrases, question, backdrop, text
-        self.said = Utterance(text, backdrop.called)
+        self.said = Utterance(text, *backdrop.names)
         self.naming = Naming(phrases, question, self.said)
         self._plain = " ".join(word.text for word in self.said.words)
 

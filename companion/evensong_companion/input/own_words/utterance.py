@@ -49,9 +49,10 @@ class Word(NamedTuple):
 
 
 class Utterance:
-    def __init__(self, text: str, name: str = "") -> None:
-        """The character's `name` is read as one more pronoun."""
-        self.text, self._name = text[:MOST_READ], set(words(name)[:1])
+    def __init__(self, text: str, *names: str) -> None:
+        """The first word of each of the character's `names` is read as one more pronoun."""
+        self.text = text[:MOST_READ]
+        self._name = {word for name in names for word in words(name)[:1]}
         self.words: list[Word] = []
         clause = attempt = 0
         lowered = _NO_TO_IT.sub("not ", _EXCEPT.sub(", not", self.text.lower()))
