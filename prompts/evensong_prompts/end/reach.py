@@ -190,7 +190,9 @@ def _offered(narrator: Narrator, plan: Plan) -> Option:
 def _nameable(narrator: Narrator, plan: Plan) -> Option:
     """It is never read out, so it can have all of an Aspect's words to be known by."""
     is_aspect = plan.id not in (*_WHOLE_PLANS, *ARENAS)
-    return Option(plan.id, _label(narrator, plan), narrator.trait(plan.id) if is_aspect else "")
+    words = narrator.trait(plan.id) if is_aspect else ""
+    known_by = words if narrator.cast.playing(plan.id) else ""
+    return Option(plan.id, _label(narrator, plan), words, known_by=known_by)
 
 
 def _label(narrator: Narrator, plan: Plan) -> str:

@@ -31,10 +31,10 @@ def guessed(naming: Naming, *, as_story: bool) -> Answer | None:
     if not as_story and notes and all(notes) and _MOST.search(naming.said.text.lower()):
         counts = [int(each[1]) for each in notes if each]
         return naming.answers[counts.index(max(counts))]
-    if as_story and len(labelled := _labelled(naming)) == 1:
-        return labelled[0]
     if as_story and question.sounds and (spoken_of := _spoken_of(naming)):
         return spoken_of
+    if as_story and len(labelled := _labelled(naming)) == 1:
+        return labelled[0]
     if not (is_in_table(question) or (as_story and question.sounds)):
         if len(naming.still_open) == 1 and naming.ruled_out:
             return naming.still_open[0]

@@ -315,6 +315,7 @@ class Naming:
             subject = subject if ditto else first
             for text, weight in (
                 (f"{option.note}, {option.detail}, {option.known_by}", DETAIL),
+                (option.known_by.partition(",")[0], LABEL),
                 (subject, LABEL * (0.9 if ditto else 1)),
                 (rest, LABEL),
             ):
