@@ -59,6 +59,7 @@ def epilogue(table: Table, event: Event) -> Telling[None]:
 
 
 def _token(table: Table) -> str:
-    if not (token := table.memory["token"]):
+    token, offered = table.memory["token"], table.memory["bargain"].get("offered", "")
+    if not token or token["what"].split()[-1] in offered:  # She may have traded it.
         return ""
     return table.say(f"night.token.dawn.{'held' if token['held'] else 'lost'}", token=table.token())

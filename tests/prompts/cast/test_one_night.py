@@ -199,3 +199,12 @@ def test_a_sentence_that_names_a_humour_is_guessed_to_be_that_one():
 def test_the_example_of_a_breach_is_made_from_her_promise(promise, example):
     script = night({**WENNA, "night.promise": promise}, until="night.breach")
     assert script.question.text.endswith(f"such as: {example}.")
+
+
+def test_a_token_that_she_has_traded_does_not_come_home_with_her():
+    def dawn(offered):
+        answers = {**WENNA, "night.bargain": "offer", "night.offering": offered}
+        return night(answers, seed=23).texts("night.epilogue")[1]
+
+    assert "daisy" not in dawn("The daisy in her buttonhole")
+    assert "to show that it happened" in dawn("A song")
