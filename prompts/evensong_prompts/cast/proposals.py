@@ -30,6 +30,15 @@ _TITLES = _any_of(
     "mr mrs ms miss dr sir dame lady lord master mistress madam captain professor father mother "
     "brother sister uncle aunt old young little st saint magus archmage"
 )
+_HEADINGS = _any_of(
+    "goal aim dream ambition plan project hope wish hobby pastime pleasure passion joy love "
+    "place spot person one thing favourite favorite name"
+)
+"""What comes before the real answer in "My goal is…", but not in "My novel is unfinished"."""
+_UNLESS_OWNED = "".join(
+    rf"(?<!\b{word})" for word in ("the", "a", "an", "my", "our", "his", "^her", "their")
+)
+"""In "the still room" and "my back garden", the second word ends nothing."""
 _STOP = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)\.(?:\s|$)"
 _ASIDE = re.compile(rf"\s*[,;:(!?、，。]|\s[-—–]\s|[—–]|{_STOP}")
 _LEAD_IN = re.compile(
@@ -40,11 +49,15 @@ _LEAD_IN = re.compile(
     r"(?:(?:(?:want|mean|need|hope|like|love|long|plan|intend)s?|trying|going|used) to "
     r"|(?:love|like|enjoy|miss|adore)(?:e?s|e?d)? |dreams? of )?"
     r"|(?:to|under|in|at|on|by|behind|beside|down|up) "
-    rf"|(?:{_DETERMINERS}) [^,.]*? is (?=(?:{_DETERMINERS}|to) |\w+ing |\w+\W*$))+"
+    rf"|(?:{_DETERMINERS}) (?:\w+ ){{,2}}(?:{_HEADINGS})\b[^,.]*?(?<!\bwho) is "
+    rf"(?=(?:{_DETERMINERS}|to) |\w+ing |\w+(?<!ed)\W*$)"
+    rf"|(?:{_DETERMINERS}) [^,.]*? is (?=(?-i:[A-Z])\w+\W*$))+"
 )
-_ENDS = re.compile(rf"(?i)\s(?:{_JOINTS}|{_PRONOUNS})\b(?!['’-])")
-_BRANCHES = re.compile(rf"(?i)\s(?:{_PREPOSITIONS})\b(?!-)")
-_PARTICLE = re.compile(r"(?i)^\w+ (?:out|up|off|on|back|down|together|all(?: of)?) (?=\w)")
+_ENDS = re.compile(rf"(?i){_UNLESS_OWNED}\s(?:{_JOINTS}|{_PRONOUNS})\b(?!['’-])")
+_BRANCHES = re.compile(rf"(?i){_UNLESS_OWNED}\s(?:{_PREPOSITIONS})\b(?!-)")
+_PARTICLE = re.compile(
+    rf"(?i)^\w+{_UNLESS_OWNED} (?:out|up|off|on|back|down|together|all(?: of)?) (?=\w)"
+)
 _NEEDS_MORE = re.compile(
     r"(?i)(?:look|work|go|listen|get|car|talk|stand|sit|apologi[sz])(?:e|s|es|ing)?"
 )
@@ -83,6 +96,7 @@ _IS_CALLED = re.compile(
 _DOES = re.compile(
     r"(?i)^(?:i|s?he|they) (?:always )?(?:take|carr|bring|keep|wear|ha|pack)\w* (?:along )?"
 )
+_SAYS_MORE = re.compile(r"(?i)\s(?:who|whom|whose|which|where|when|that|is|was|does|holds)\b")
 _THEIR_OWN = re.compile(r"(?i:my|our|his|her|their) [a-z -]+")
 _KIN = re.compile(
     r"\w+ (?:\w+ )?(?:grand|step)?(?:sons?|daughters?|child(?:ren)?|kids|mother|father|mum|mom|dad"
@@ -104,7 +118,7 @@ def less_asides(words: str, *, person: bool = False) -> str:
     first, *asides = _ASIDE.split(_LEAD_IN.sub("", text))
     if person and asides and _THEIR_OWN.fullmatch(first) and (name := _proper_name(asides[0])):
         return name  # "My father, Kazimierz"
-    named = re.split(r"(?i)\s(?:who|whom|whose|which|is|was|does|holds)\b", first)[0]
+    named = _SAYS_MORE.split(first)[0]
     return _small(named) if 0 < len(named) <= LONGEST else text and handle_for(text)
 
 

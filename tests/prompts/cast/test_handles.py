@@ -109,6 +109,13 @@ def test_a_plural_takes_the_apostrophe_alone(handle, owned):
         ("goal", "Teaching his apprentice to read", "teaching his apprentice", False),
         ("avocation", "Swimming in the river before anyone is up", "swimming", False),
         ("place", "The top of Ben Nevis at sunrise", "the top of Ben Nevis", False),
+        ("place", "The back pew at Saint Osyth's", "the back pew", False),
+        ("place", "The still room at Hollin", "the still room", False),
+        ("place", "her back garden", "her back garden", False),
+        ("place", "The place I love most is the quarry", "the quarry", False),
+        ("goal", "Finish my next book", "my next book", False),
+        ("goal", "My novel is unfinished", "my novel", False),
+        ("relationship", "My sister who is ill", "my sister", False),
     ],
 )
 def test_a_handle_is_proposed_from_a_regret(kind, regret, handle, gone):
@@ -131,6 +138,10 @@ def test_any_regret_gets_a_proposal_that_fits(regret):
         ("He takes his mother's brass tuning peg.", "his mother's brass tuning peg"),
         ("He calls it 小雨's lessons.", "小雨's lessons"),
         ("My father, Kazimierz", "Kazimierz"),
+        ("My best friend is Sam", "Sam"),
+        ("My mother is ill", "my mother"),
+        ("The field where Da was born", "the field"),
+        ("the knife that was Da's", "the knife"),
         ("nobody", ""),
     ],
 )
