@@ -25,6 +25,8 @@ Wording: TypeAlias = Mapping[str, Callable[..., Telling[Any]]]
 
 _PROSPECTS = (0.2, 0.4, 0.6, 0.85)
 """Where each of the words for a chance gives way to the next."""
+_MAKES_THE_CAST = ("end.called", "end.handle", "cast.gone")
+"""These bear on no rule, but a story replayed from its moves must come to the same sheet."""
 _TAKES_ARTICLE = {"goal": r"\w+(?<!ing)", "avocation": r"\w+[^si]s"}
 _ASIDE = re.compile(
     r", (?=(?:who|whose|whom|which|where|when|an?|the|my|our|his|her|their|not|for|after"
@@ -281,6 +283,12 @@ class Narrator(Teller):
         """Enter a line in the ledger, which becomes the page's next block of mechanics."""
         self.memory["ledger"].append(line.text)
         return line
+
+    def ask(self, question: Question) -> Telling[Any]:
+        reply = yield from super().ask(question)
+        if question.id in _MAKES_THE_CAST and not self.under_way:
+            yield from self.moved(question.id, reply)
+        return reply
 
     def moved(self, ask: str, reply: Any) -> Iterator[Line]:
         """For a program at story pace: the line that would do the same at table pace."""
