@@ -233,9 +233,24 @@ def test_even_plain_words_for_murder_are_only_a_guess():
     assert typed(ARENA, "kill him") == Narration("kill him", Answer("murder", "Murder"))
 
 
-def test_an_option_and_a_sentence_can_come_together():
-    answer = typed(HUMOUR, "Choleric. She kicks the gate off its hinges.")
+@pytest.mark.parametrize("option", ["Choleric.", "3,", "The third one."])
+def test_an_option_and_a_sentence_can_come_together(option):
+    answer = typed(HUMOUR, f"{option} She kicks the gate off its hinges.")
     assert (answer.value, answer.narration) == ("choleric", "She kicks the gate off its hinges.")
+
+
+@pytest.mark.parametrize("at", [HUMOUR, ARENA])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She asks the giant, kindly, to go first.",
+        "First, she kicks the gate off its hinges.",
+        "She unties the dog and climbs the wall, last.",
+    ],
+)
+def test_first_and_last_in_a_sentence_are_kept_and_choose_nothing(at, text):
+    meant = typed(at, text)
+    assert isinstance(meant, Narration) and meant.words == text
 
 
 @pytest.mark.parametrize(

@@ -196,6 +196,13 @@ class OwnWords:
             return False
         return self.naming.is_numbered(best) or f" {plain(best.words)} " in f" {self._plain} "
 
+    @property
+    def _may_say_when(self) -> bool:
+        """As "first" does in "First, she knocks", where "the first one" would be an option."""
+        said = {word.text for word in self.said.words}
+        places = self.phrases.places(len(self.question.listed))
+        return not said.isdisjoint(places) and said.isdisjoint(("one", "option", "choice"))
+
     # Answers.
 
     def _plainly_named(self) -> Intent | None:
@@ -219,7 +226,7 @@ class OwnWords:
         for name, rest in self._cuts():
             part, told = self._other(name), self._other(rest)
             named = part._plainly_named()
-            if isinstance(named, Answer) and not part._has_subject:
+            if isinstance(named, Answer) and not (part._has_subject or part._may_say_when):
                 clear = part._by_name or not (self.question.action or is_in_table(self.question))
                 agrees = named not in told.naming.ruled_out and not told._by_name
                 if clear and agrees and told._has_subject and told._is_sentence:
