@@ -21,6 +21,7 @@ def quotation(passage: str) -> str:
         text = sentences[0] if sentences else head.rsplit(" ", 1)[0] + "…"
     if text[:1] in '"“' and text[-1:] in '"”' and not set(text[1:-1]) & set('"“”'):
         text = text[1:-1]
+    text = text.replace("“", "‘").replace("”", "’")  # It goes inside our own double marks.
     return text if text.endswith("..") else text.removesuffix(".")
 
 

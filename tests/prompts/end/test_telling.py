@@ -273,6 +273,7 @@ def test_a_checkpoint_stays_small_however_much_is_written():
     [
         ("No.\n\nNever.", "No. Never"),
         ('"Not yet."', "Not yet"),
+        ("“Not yet,” he says. “Soon.”", "‘Not yet,’ he says. ‘Soon.’"),
         (
             "She shuts the gate behind her, quietly. " + "x" * 300,
             "She shuts the gate behind her, quietly",
