@@ -87,10 +87,10 @@ def test_pages_with_no_gap_under_a_title_lose_only_the_line_ends_of_the_dice(tmp
 @pytest.mark.parametrize("formatter", [FORMATTERS[1], FORMATTERS[5]])
 def test_the_charts_keep_every_row(evensong, home, formatter):
     shutil.copytree(EXAMPLES, home / "journals", ignore=lambda *_: ["README.md"])
-    before = [charts(evensong, story) for story in ("Maud", "Winifred")]
+    before = [charts(evensong, story) for story in ("Ambrose", "Morwenna")]
     assert all("".join(tables).count("<tr") > 5 for tables in before)
     reformat(formatter, *evensong.pages())
-    assert [charts(evensong, story) for story in ("Maud", "Winifred")] == before
+    assert [charts(evensong, story) for story in ("Ambrose", "Morwenna")] == before
 
 
 @pytest.mark.slow
