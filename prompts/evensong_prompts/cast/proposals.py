@@ -1,6 +1,7 @@
 """What to suggest from a player's words: a handle, a short name, and whether someone is gone.
 
-Each is only a default, which the player is shown and can change.
+Each is only a default, which the player is shown and can change. The patterns are left for
+`re` to compile when they are used, since compiling them all would add 8 ms to every start.
 """
 
 import re
@@ -40,8 +41,8 @@ _UNLESS_OWNED = "".join(
 )
 """In "the still room" and "my back garden", the second word ends nothing."""
 _STOP = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)\.(?:\s|$)"
-_ASIDE = re.compile(rf"\s*[,;:(!?、，。]|\s[-—–]\s|[—–]|{_STOP}")
-_LEAD_IN = re.compile(
+_ASIDE = rf"\s*[,;:(!?、，。]|\s[-—–]\s|[—–]|{_STOP}"
+_LEAD_IN = (
     r"(?i)^(?:(?:probably|definitely|maybe|mostly|just|honestly|finally|right now|it's) "
     r"|there(?: is|'s) |(?:if|when) [^,]*, "
     r"|(?:halfway|midway) (?:through )?|(?:in )?the (?:middle|memory) of "
@@ -53,25 +54,21 @@ _LEAD_IN = re.compile(
     rf"(?=(?:{_DETERMINERS}|to) |\w+ing |\w+(?<!ed)\W*$)"
     rf"|(?:{_DETERMINERS}) [^,.]*? is (?=(?-i:[A-Z])\w+\W*$))+"
 )
-_ENDS = re.compile(rf"(?i){_UNLESS_OWNED}\s(?:{_JOINTS}|{_PRONOUNS})\b(?!['’-])")
-_BRANCHES = re.compile(rf"(?i){_UNLESS_OWNED}\s(?:{_PREPOSITIONS})\b(?!-)")
-_PARTICLE = re.compile(
-    rf"(?i)^\w+{_UNLESS_OWNED} (?:out|up|off|on|back|down|together|all(?: of)?) (?=\w)"
-)
-_NEEDS_MORE = re.compile(
-    r"(?i)(?:look|work|go|listen|get|car|talk|stand|sit|apologi[sz])(?:e|s|es|ing)?"
-)
-_SECOND_PHRASE = re.compile(
+_ENDS = rf"(?i){_UNLESS_OWNED}\s(?:{_JOINTS}|{_PRONOUNS})\b(?!['’-])"
+_BRANCHES = rf"(?i){_UNLESS_OWNED}\s(?:{_PREPOSITIONS})\b(?!-)"
+_PARTICLE = rf"(?i)^\w+{_UNLESS_OWNED} (?:out|up|off|on|back|down|together|all(?: of)?) (?=\w)"
+_NEEDS_MORE = r"(?i)(?:look|work|go|listen|get|car|talk|stand|sit|apologi[sz])(?:e|s|es|ing)?"
+_SECOND_PHRASE = (
     rf"(?<!\bof)(?<!\band) (?:{_DETERMINERS}|everything|far)\b| (?:of|and)(?! (?:the )?[A-Z])\b"
 )
-_BEFORE_THEIRS = re.compile(
+_BEFORE_THEIRS = (
     r"^(?!(?i:my|our|his|her|their|the|an?) )[\w']+ (?:(?!who|and |is |was )[a-z']+ ){1,7}"
     r"(?=(?:my|our|his|her|their) )"
 )
-_OBJECT = re.compile(rf"(?i)\b(?:{_DETERMINERS})\s\S.*")
-_NAME = re.compile(r"(?<![\w'’])(?:(?:Mrs?|Ms|Dr)\. )?[^\W\d_][\w-]*(?![\w'’-])")
-_PAST = re.compile(r"(?i)(?:(?<=my )|(?<=his )|(?<=her )|(?<=our )|(?<=their ))(?:dead|late) ")
-_GONE = re.compile(
+_OBJECT = rf"(?i)\b(?:{_DETERMINERS})\s\S.*"
+_NAME = r"(?<![\w'’])(?:(?:Mrs?|Ms|Dr)\. )?[^\W\d_][\w-]*(?![\w'’-])"
+_PAST = r"(?i)(?:(?<=my )|(?<=his )|(?<=her )|(?<=our )|(?<=their ))(?:dead|late) "
+_GONE = (
     r"(?i)\b(?:dead|died|deceased|pass+ed|killed|drowned|murdered|hanged|buried|departed|lost|gone"
     r"|widower|widowed|fell (?:at|in)|\w+ took (?:my|our|his|her|him|them)|\d{4} ?[-–] ?\d{2,4}"
     r"|slain|long.distance|back (?:home )?in (?-i:[A-Z])\w+|mourn\w*|grie(?:f|v\w+)|funeral|rip"
@@ -83,73 +80,73 @@ _GONE = re.compile(
     r"|moved (?:away|(?:back |out )?to)|across the (?:sea|ocean|world|country)|other side of the"
     r"|another (?:country|continent)|in (?:prison|jail|gaol))\b"
 )
-_ABOUT_ANOTHER = re.compile(
+_ABOUT_ANOTHER = (
     r"(?i)\b(?:after|since|when|whose) (?:\w+ ){1,3}(?:died|passed|buried|(?:was|were) killed)\b"
     r"|\b(?:late|dead) (?:\w+ )?\w+['’]s|\bdead (?:funny|good|set|keen)|(?:nearly|almost) died"
     r"|be lost|(?:['’]s|since the) funeral"
 )
-_IS_CALLED = re.compile(
+_IS_CALLED = (
     r"(?i)(?:(?:my|his|her|their|its) name(?: is|['’]s)"
     r"|(?:i|s?he|they|it)(?: am| is| are|['’]s) called"
     r"|(?:(?:i|s?he|they|we|everyone|people) )?calls? (?:it|me|him|her|them|this|that)) (.+)"
 )
-_DOES = re.compile(
-    r"(?i)^(?:i|s?he|they) (?:always )?(?:take|carr|bring|keep|wear|ha|pack)\w* (?:along )?"
-)
-_SAYS_MORE = re.compile(r"(?i)\s(?:who|whom|whose|which|where|when|that|is|was|does|holds)\b")
-_THEIR_OWN = re.compile(r"(?i:my|our|his|her|their) [a-z -]+")
-_KIN = re.compile(
+_DOES = r"(?i)^(?:i|s?he|they) (?:always )?(?:take|carr|bring|keep|wear|ha|pack)\w* (?:along )?"
+_SAYS_MORE = r"(?i)\s(?:who|whom|whose|which|where|when|that|is|was|does|holds)\b"
+_THEIR_OWN = r"(?i:my|our|his|her|their) [a-z -]+"
+_KIN = (
     r"\w+ (?:\w+ )?(?:grand|step)?(?:sons?|daughters?|child(?:ren)?|kids|mother|father|mum|mom|dad"
     r"|parents|brothers?|sisters?|wife|husband|partner|friends?|niece|nephew|apprentice)\b(?!['’])"
 )
-_NOBODY = re.compile(r"(?i)no|none|nobody|no[ -]?one|nothing|nowhere|skip|pass|n/?a|\W*")
+_NOBODY = r"(?i)no|none|nobody|no[ -]?one|nothing|nowhere|skip|pass|n/?a|\W*"
 
 
 def tidied(words: str) -> str:
     """On one line, with no quotes round it or full stop after. Empty for "nobody" and the like."""
     text = " ".join(words.split()).rstrip(".。")
     text = re.sub(r'^["“]([^"“”]*)["”]$', r"\1", text).rstrip(".")
-    return "" if _NOBODY.fullmatch(text) else text
+    return "" if re.fullmatch(_NOBODY, text) else text
 
 
 def less_asides(words: str, *, person: bool = False) -> str:
     """What an answer names: "my gran", of "My gran, who died last spring"."""
-    text = _DOES.sub("", name_in(tidied(words)))
-    first, *asides = _ASIDE.split(_LEAD_IN.sub("", text))
-    if person and asides and _THEIR_OWN.fullmatch(first) and (name := _proper_name(asides[0])):
+    text = re.sub(_DOES, "", name_in(tidied(words)))
+    first, *asides = re.split(_ASIDE, re.sub(_LEAD_IN, "", text))
+    if person and asides and re.fullmatch(_THEIR_OWN, first) and (name := _proper_name(asides[0])):
         return name  # "My father, Kazimierz"
-    named = _SAYS_MORE.split(first)[0]
+    named = re.split(_SAYS_MORE, first)[0]
     return _small(named) if 0 < len(named) <= LONGEST else text and handle_for(text)
 
 
 def name_in(answer: str) -> str:
     """ "Anna", of "Her name is Anna." Any other answer is a name as it stands."""
-    found = _IS_CALLED.fullmatch(answer)
+    found = re.fullmatch(_IS_CALLED, answer)
     return tidied(found[1]) or answer if found else answer
 
 
 def handle_for(regret: str, kind: str = "") -> str:
     """A word or two for a Regret of this kind: "Tobias", or "the dictionary"."""
     text = " ".join(regret.split())[:_MOST_READ]
-    body = _LEAD_IN.sub("", text) or text
+    body = re.sub(_LEAD_IN, "", text) or text
     body = re.sub(r"(?i)^(?:see|visit) ", "", body) if kind == "place" else body
     if kind == "relationship":
         # In "Cancer took my partner Robin", the first capital is no name.
-        body = _BEFORE_THEIRS.sub("", body)
+        body = re.sub(_BEFORE_THEIRS, "", body)
         if name := _proper_name(body):
             return name
-    body = _PAST.sub("", body)
-    clause = _ENDS.split(_ASIDE.split(_PARTICLE.sub("", body))[0])[0].replace(" in law", "-in-law")
-    phrase = _BRANCHES.split(clause)[0]
-    if found := _OBJECT.search(clause if _NEEDS_MORE.fullmatch(phrase) else phrase):
-        phrase = _BRANCHES.split(found[0])[0]
-        if kind == "goal" and found.start() and (kin := _KIN.match(phrase)):
+    body = re.sub(_PAST, "", body)
+    clause = re.split(_ENDS, re.split(_ASIDE, re.sub(_PARTICLE, "", body))[0])[0].replace(
+        " in law", "-in-law"
+    )
+    phrase = re.split(_BRANCHES, clause)[0]
+    if found := re.search(_OBJECT, clause if re.fullmatch(_NEEDS_MORE, phrase) else phrase):
+        phrase = re.split(_BRANCHES, found[0])[0]
+        if kind == "goal" and found.start() and (kin := re.match(_KIN, phrase)):
             # The goal is the visit. A daughter is not a piece of unfinished work.
             verb = clause[: found.start()].lower()
             return f"{'' if 'ing ' in verb else 'the plan to '}{verb}{kin[0]}"[:LONGEST]
     elif re.match(rf"(?i)(?:{_PRONOUNS}) \w+(?<!ing) ", text) and text.split(" ", 1)[1] == body:
         phrase = phrase.partition(" ")[2] or phrase  # "He keeps bees"
-    phrase = _SECOND_PHRASE.split(phrase)[0]
+    phrase = re.split(_SECOND_PHRASE, phrase)[0]
     phrase = re.sub(r"^an? ", "the ", _small(phrase or text))
     if kind in ("goal", "avocation") and re.match(r"[A-Z][a-z]+(?: [a-z]|$)", phrase):
         phrase = phrase[0].lower() + phrase[1:]
@@ -157,7 +154,7 @@ def handle_for(regret: str, kind: str = "") -> str:
 
 
 def seems_gone(words: str) -> bool:
-    return bool(_GONE.search(_ABOUT_ANOTHER.sub("", words)))
+    return bool(re.search(_GONE, re.sub(_ABOUT_ANOTHER, "", words)))
 
 
 def short_name(name: str) -> str:
@@ -181,7 +178,7 @@ def _proper_name(text: str) -> str:
     head = re.split(rf"(?i)\s(?:who|whom|whose|{_PREPOSITIONS})\b|[;(]|{_STOP}", text)
     common = rf"(?i){_DETERMINERS}|{_PRONOUNS}|\w+day|both|all|one|two|three"
     run: list[re.Match[str]] = []
-    for word in _NAME.finditer(head[0]):
+    for word in re.finditer(_NAME, head[0]):
         joined = bool(run) and head[0][run[-1].end() : word.start()] == " "
         named = word[0][0].isupper() and not re.fullmatch(common, word[0])
         if run and not (joined and (named or word[0] == "and")):
