@@ -113,7 +113,7 @@ def less_asides(words: str, *, person: bool = False) -> str:
     first, *asides = re.split(_ASIDE, re.sub(_LEAD_IN, "", text))
     if person and asides and re.fullmatch(_THEIR_OWN, first) and (name := _proper_name(asides[0])):
         return name  # "My father, Kazimierz"
-    named = re.split(_SAYS_MORE, first)[0]
+    named = _before(_SAYS_MORE, first)
     return _small(named) if 0 < len(named) <= LONGEST else text and handle_for(text)
 
 
@@ -133,20 +133,18 @@ def handle_for(regret: str, kind: str = "") -> str:
         body = re.sub(_BEFORE_THEIRS, "", body)
         if name := _proper_name(body):
             return name
-    body = re.sub(_PAST, "", body)
-    clause = re.split(_ENDS, re.split(_ASIDE, re.sub(_PARTICLE, "", body))[0])[0].replace(
-        " in law", "-in-law"
-    )
-    phrase = re.split(_BRANCHES, clause)[0]
+    body = re.sub(_PARTICLE, "", re.sub(_PAST, "", body))
+    clause = _before(_ENDS, _before(_ASIDE, body)).replace(" in law", "-in-law")
+    phrase = _before(_BRANCHES, clause)
     if found := re.search(_OBJECT, clause if re.fullmatch(_NEEDS_MORE, phrase) else phrase):
-        phrase = re.split(_BRANCHES, found[0])[0]
+        phrase = _before(_BRANCHES, found[0])
         if kind == "goal" and found.start() and (kin := re.match(_KIN, phrase)):
             # The goal is the visit. A daughter is not a piece of unfinished work.
             verb = clause[: found.start()].lower()
             return f"{'' if 'ing ' in verb else 'the plan to '}{verb}{kin[0]}"[:LONGEST]
     elif re.match(rf"(?i)(?:{_PRONOUNS}) \w+(?<!ing) ", text) and text.split(" ", 1)[1] == body:
         phrase = phrase.partition(" ")[2] or phrase  # "He keeps bees"
-    phrase = re.split(_SECOND_PHRASE, phrase)[0]
+    phrase = _before(_SECOND_PHRASE, phrase)
     phrase = re.sub(r"^an? ", "the ", _small(phrase or text))
     if kind in ("goal", "avocation") and re.match(r"[A-Z][a-z]+(?: [a-z]|$)", phrase):
         phrase = phrase[0].lower() + phrase[1:]
@@ -162,6 +160,10 @@ def short_name(name: str) -> str:
     words = name.replace(",", " ").split()
     untitled = (word for word in words if not re.fullmatch(rf"(?i)(?:{_TITLES}|the)\.?", word))
     return name if words[0].lower() == "the" else next(untitled, name)
+
+
+def _before(pattern: str, text: str) -> str:
+    return re.split(pattern, text, maxsplit=1)[0]
 
 
 def _small(phrase: str) -> str:

@@ -118,8 +118,10 @@ def passed(narrator: Narrator, name: str) -> Telling[None]:
 
 
 def stepped(narrator: Narrator, trait: str, name: str, before: int, sides: int) -> Telling[None]:
-    called = narrator.say("end.quoted", text=name) if name else narrator.trait(trait)
-    called = capitalised(narrator.drawn_on(trait)) if narrator.cast.playing(trait) else called
+    if narrator.cast.playing(trait):
+        called = capitalised(narrator.drawn_on(trait))
+    else:
+        called = narrator.say("end.quoted", text=name) if name else narrator.trait(trait)
     key = "up" if sides > before else "down" if sides else "lost"
     line = narrator.noted(narrator.ruled(f"end.stepped.{key}", "E16", trait=called, sides=sides))
     yield narrator.tabled(line)

@@ -183,16 +183,19 @@ def _offered(narrator: Narrator, plan: Plan) -> Option:
     elif plan.final and plan.id == SHORT_OF_FORCE:
         odds = narrator.say("end.reach.or_let_go", odds=odds)
     note = narrator.say("end.reach.free") if plan.id == OTHER else ""
-    known_by = narrator.trait(plan.id) if narrator.cast.playing(plan.id) else ""
-    return Option(plan.id, _label(narrator, plan), note, odds, facts, known_by)
+    return Option(plan.id, _label(narrator, plan), note, odds, facts, _known_by(narrator, plan))
 
 
 def _nameable(narrator: Narrator, plan: Plan) -> Option:
     """It is never read out, so it can have all of an Aspect's words to be known by."""
     is_aspect = plan.id not in (*_WHOLE_PLANS, *ARENAS)
     words = narrator.trait(plan.id) if is_aspect else ""
-    known_by = words if narrator.cast.playing(plan.id) else ""
-    return Option(plan.id, _label(narrator, plan), words, known_by=known_by)
+    return Option(plan.id, _label(narrator, plan), words, known_by=_known_by(narrator, plan))
+
+
+def _known_by(narrator: Narrator, plan: Plan) -> str:
+    """A Regret's own words, where its label is only the handle."""
+    return narrator.trait(plan.id) if narrator.cast.playing(plan.id) else ""
 
 
 def _label(narrator: Narrator, plan: Plan) -> str:

@@ -122,16 +122,15 @@ def test_rewording_a_regret_keeps_a_handle_that_still_fits_and_replaces_one_that
 
 
 @pytest.mark.parametrize(
-    ("game", "answers"),
+    ("game", "answers", "until"),
     [
-        ("night", {"night.heroine": "own", "night.name": "Her name is Anna."}),
-        ("end", {"end.wizard": "my-own", "end.name": "He is called Anna."}),
+        (
+            "night",
+            {"night.heroine": "own", "night.name": "Her name is Anna."},
+            "night.pool.sanguine",
+        ),
+        ("end", {"end.wizard": "my-own", "end.name": "He is called Anna."}, "end.plain"),
     ],
 )
-def test_a_name_may_be_given_in_a_sentence(game, answers):
-    assert (
-        play(
-            game, answering(answers, f"{game}.pool.sanguine" if game == "night" else "end.plain")
-        ).sheet["name"]
-        == "Anna"
-    )
+def test_a_name_may_be_given_in_a_sentence(game, answers, until):
+    assert play(game, answering(answers, until)).sheet["name"] == "Anna"

@@ -200,8 +200,8 @@ class OwnWords:
     def _may_say_when(self) -> bool:
         """As "first" does in "First, she knocks", where "the first one" would be an option."""
         said = {word.text for word in self.said.words}
-        places = self.phrases.places(len(self.question.listed))
-        return not said.isdisjoint(places) and said.isdisjoint(("one", "option", "choice"))
+        points = not said.isdisjoint(("one", "option", "choice"))
+        return not (points or said.isdisjoint(self.naming.places))
 
     # Answers.
 

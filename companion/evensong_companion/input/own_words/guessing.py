@@ -65,13 +65,18 @@ def guessed(naming: Naming, *, as_story: bool) -> Answer | None:
     return best if good and best in naming.answers else None
 
 
+def _actions(question: Question) -> set[str]:
+    """The sorts of action, and the options that stand for them."""
+    return {*question.sounds, *question.sounds.values()}
+
+
 def _labelled(naming: Naming) -> list[Answer]:
     """Those whose whole label is in a sentence, where that could hardly be chance."""
-    sorts = {*naming.question.sounds, *naming.question.sounds.values()}
+    actions = _actions(naming.question)
     return [
         each
         for each in naming.listed
-        if len(each.words) > 7 and str(each.value) not in sorts and each not in naming.ruled_out
+        if len(each.words) > 7 and str(each.value) not in actions and each not in naming.ruled_out
         if stems_of(each.words) in naming.said.stems
     ]
 
@@ -84,7 +89,7 @@ def _spoken_of(naming: Naming) -> Answer | None:
     question, phrases = naming.question, naming.phrases
     common = stems_of(phrases.book.template("sayings.common")).split()
     weights: dict[Answer, float] = defaultdict(float)
-    actions = {*question.sounds, *question.sounds.values()}
+    actions = _actions(question)
     for answer, weight, word, is_number in naming.mentions:
         if is_number or answer.value in actions:
             continue

@@ -32,7 +32,7 @@ class Naming:
         self.phrases, self.question, self.said = phrases, question, said
         self.answers = answers_to(question)
         self.listed = self.answers[: len(self.answers) - question.unlisted]
-        self._places = phrases.places(len(question.listed))
+        self.places = phrases.places(len(question.listed))
         self._used: set[int] = set()
         """The places in the line of the words that name something."""
         self.mentions = [*self._names(), *self._single_words(), *self._numbers()]
@@ -142,7 +142,7 @@ class Naming:
     def in_order(self) -> list[Answer]:
         """Each answer that is plainly named, for a question that takes several."""
         plain = [each for each in self._standing if each.weight >= LABEL or each.is_number]
-        places, ranks = self._places, {}
+        places, ranks = self.places, {}
         # In "Body last, Cunning first", the places are those that the names are to take.
         if named := [each for each in plain if each.word.text not in places]:
             clauses = Counter(each.word.clause for each in named)
@@ -246,7 +246,7 @@ class Naming:
         return {k: v for each in near for k, v in self._vocabulary[each].items()}, RELATED
 
     def _numbers(self) -> Iterator[Mention]:
-        question, line, places = self.question, self.said.words, self._places
+        question, line, places = self.question, self.said.words, self.places
         for at, word in enumerate(line):
             number = places.get(word.text, _number(word))
             before = line[at - 1] if at else word._replace(text="", clause=-1)
@@ -281,7 +281,7 @@ class Naming:
     def _is_count(self, at: int) -> bool:
         """A number that gives an option's place, as against "the two of hearts" or "four dice"."""
         line = self.said.words
-        if line[at].text in self._places:
+        if line[at].text in self.places:
             return not any(word.stem in self._vocabulary for word in line[at + 1 : at + 2])
         if line[at].text not in NUMBER_WORDS:
             return False
@@ -308,7 +308,7 @@ class Naming:
         self._spellings: dict[str, str] = {}
         subject = ""
         # "The first one" must not be taken for words of an option that was never read out.
-        counts = {*NUMBER_WORDS, *self._places}
+        counts = {*NUMBER_WORDS, *self.places}
         for option, answer in zip(self.question.options, self.answers, strict=False):
             first, _, rest = option.label.partition(",")
             ditto = first.lower() in self.phrases.ways("ditto")
