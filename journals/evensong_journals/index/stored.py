@@ -21,7 +21,8 @@ def packed(blocks: Iterable[Block]) -> str:
 
 
 def unpacked(text: str) -> list[Block]:
-    return [Block(*block.split("\x1f")) for block in text.split("\x1e") if block]
+    pieces = (block.split("\x1f") for block in text.split("\x1e") if block)
+    return [Block(kind, title, text) for kind, title, text in pieces]
 
 
 def name_key(name: str) -> bytes:

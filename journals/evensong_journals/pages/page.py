@@ -19,6 +19,8 @@ class Block:
     text: str = ""
     source: str = field(default="", compare=False)
     """For a block of the kind "text": the Markdown, as the person wrote it."""
+    looks: "Block | None" = field(default=None, compare=False)
+    """The same without comments and links' addresses, if the page was read for the ear."""
 
 
 class FrontMatter(NamedTuple):

@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.dialect import DEEPEST, MARKDOWN
 from evensong_journals.pages.front_matter import Properties, front_of, read_properties
+from evensong_journals.pages.looks import tokens_as_they_look
 from evensong_journals.pages.page import Block, Page
 from evensong_journals.pages.reflowed import parted, unwrap
 from evensong_journals.pages.writer import CALLOUTS, HEADINGS
@@ -30,23 +31,25 @@ class TooDeep(Exception):
     pass
 
 
-def read_page(path: Path) -> Page:
+def read_page(path: Path, *, for_the_ear: bool = False) -> Page:
     """Raises a Refusal that names the file if it cannot be read as a page or as a plain note."""
-    return page_of(read_properties(path), path)
+    return page_of(read_properties(path), path, for_the_ear)
 
 
-def page_of(properties: Properties, path: Path) -> Page:
+def page_of(properties: Properties, path: Path, for_the_ear: bool = False) -> Page:
     front = front_of(properties, path)
     try:
-        blocks = (*blocks_in(properties.above), *blocks_in(properties.below))
+        parts = (properties.above, properties.below)
+        blocks = tuple(block for part in parts for block in blocks_in(part, for_the_ear))
     except TooDeep:
         raise Refusal("file.too_deep", path=os.fspath(path), limit=DEEPEST) from None
     return Page(path, front, blocks)
 
 
-def blocks_in(source: str) -> Iterator[Block]:
+def blocks_in(source: str, for_the_ear: bool = False) -> Iterator[Block]:
     tokens = MARKDOWN.parse(source)
     unwrap(tokens)
+    looks = tokens_as_they_look(tokens) if for_the_ear else []
     lines = source.split("\n")
     depth = start = 0
     for position, token in enumerate(tokens):
@@ -58,6 +61,9 @@ def blocks_in(source: str) -> Iterator[Block]:
             if block := _block(tokens[start : position + 1]):
                 if block.kind == "text" and (span := tokens[start].map):
                     block = replace(block, source="\n".join(lines[slice(*span)]).rstrip())
+                if looks:
+                    seen = _block(looks[start : position + 1]) or Block("text")
+                    block = replace(block, looks=seen)
                 yield block
             start = position + 1
 
@@ -105,7 +111,8 @@ def _shown(tokens: Sequence[Token]) -> Iterator[str]:
     address = ""
     for token in tokens:
         if token.type == "link_open":
-            address = "" if token.markup == "autolink" else f" ({token.attrs['href']})"
+            href = token.attrs["href"]
+            address = f" ({href})" if href and token.markup != "autolink" else ""
         elif token.type == "link_close":
             yield address
         elif token.type in ("softbreak", "hardbreak"):
