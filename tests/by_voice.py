@@ -4,12 +4,12 @@ import json
 import os
 import subprocess
 import threading
+import time
 import wave
 from contextlib import suppress
-from io import BytesIO
 
 from tests.sound import until
-from tests.speakers import recording, whisper
+from tests.speakers import utterance, whisper
 from tests.support import COMMAND
 
 PATIENCE = 180
@@ -56,15 +56,14 @@ class Microphone:
         self._answered |= self.openings()
 
     def say(self, *phrases, voice=VOICES[0], thinking=1.6):
-        """Speak, with a silence between phrases."""
+        """Speak as loudly as the companion does, with a silence between phrases."""
         self.spoken_to()
         path = self._sound.folder / "said.wav"
         with wave.open(str(path), "wb") as said:
             said.setparams((1, 2, 16000, 0, "NONE", ""))
             for number, phrase in enumerate(phrases):
                 said.writeframes(bytes(2 * round(16000 * (thinking if number else 0.1))))
-                with wave.open(BytesIO(recording(phrase, voice))) as part:
-                    said.writeframes(part.readframes(part.getnframes()))
+                said.writeframes((utterance(phrase, voice) * 32767).astype("int16").tobytes())
         self._sound.speak(path)
 
 
@@ -72,8 +71,11 @@ class HandsFree:
     """The real command under --json --listen. Its standard input stays open and empty."""
 
     def __init__(self, evensong, sound, *arguments):
+        from tests.ears import Ears
+
         self.microphone = Microphone(sound)
         self.messages = []
+        self.ears, self.spoke_at = Ears(sound), 0.0
         self.process = subprocess.Popen(
             [*COMMAND, "--json", "--listen", *map(str, arguments)],
             stdin=subprocess.PIPE,
@@ -105,11 +107,29 @@ class HandsFree:
         return [each for each in self.messages if each["type"] == "say" and each["id"] == id]
 
     def listening(self):
-        """Wait until it listens. False if the game ends instead."""
-        return self.microphone.wait(lambda: not self._reader.is_alive())
+        """Wait until it opens the microphone anew, as it does when taking turns."""
+        return self.microphone.wait(lambda: self.over)
+
+    def chimed(self):
+        """Whether it has chimed for the player's turn since the player last spoke."""
+        return bool(self.ears.times("open", self.spoke_at))
+
+    def my_turn(self):
+        """Wait for the chime. False if the game ends instead."""
+        until(lambda: self.chimed() or self.over, "the chime", PATIENCE)
+        return not self.over
+
+    @property
+    def over(self):
+        return not self._reader.is_alive()
 
     def say(self, *phrases, voice=VOICES[0]):
         self.microphone.say(*phrases, voice=voice)
+        self.spoke_at = time.monotonic()
+
+    def send(self, line):
+        self.process.stdin.write(f"{line}\n")
+        self.process.stdin.flush()
 
     def _read(self):
         for line in self.process.stdout:

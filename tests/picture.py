@@ -68,11 +68,17 @@ def _box(left, top, width, colour):
     return f'<rect x="{left}" y="{top}" width="{width}" height="{CELL_HEIGHT}" fill="{colour}"/>'
 
 
+def a_known_player(home):
+    evensong = Evensong(Path(home))
+    evensong("config", "speech", "off")
+    return evensong
+
+
 def main():
     arguments = ("play", "night", "--seed", "3", "--no-voice", "--brief")
     with (
         tempfile.TemporaryDirectory() as home,
-        Terminal.evensong(Evensong(Path(home)), *arguments, columns=90, rows=90) as terminal,
+        Terminal.evensong(a_known_player(home), *arguments, columns=90, rows=90) as terminal,
     ):
         while "Scene 1" not in terminal.words:
             terminal.answer()

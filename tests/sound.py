@@ -25,6 +25,8 @@ RATE = 22050
 LOUD = 300
 """A sample above this, of 32,767, is sound and not silence."""
 
+_SINK = f"module-null-sink rate={RATE} channels=1 norewinds=1 sink_name="
+_RECORD = ("parec", "--raw", "--format=s16le", f"--rate={RATE}", "--channels=1")
 # Kills the server when its pipe closes, so that it goes even if the test run is killed.
 _TETHER = 'exec 3<&0; (read _ <&3; kill -9 $$) & exec "$@"'
 
@@ -75,6 +77,7 @@ class SoundServer:
         }
         self._running = ExitStack()
         self._chunks = []
+        self._spoken = None
 
     def __enter__(self):
         try:
@@ -90,11 +93,10 @@ class SoundServer:
 
     def start(self):
         """Plug the devices in, for the first time or again."""
-        sink = f"module-null-sink rate={RATE} channels=1 norewinds=1 sink_name="
         modules = (
             f"module-native-protocol-unix auth-anonymous=1 socket={self.folder}/socket",
-            sink + "speaker",
-            sink + "micfeed",
+            _SINK + "speaker",
+            _SINK + "micfeed",
             "module-remap-source master=micfeed.monitor source_name=microphone",
         )
         self._spawn(
@@ -106,14 +108,8 @@ class SoundServer:
         until(lambda: self._run("pactl", "set-default-source", "microphone") == 0, "PulseAudio")
         assert self._run("pactl", "set-default-sink", "speaker") == 0
         # A null sink works in long blocks unless some listener asks for short ones.
-        record = ("parec", "--raw", "--format=s16le", f"--rate={RATE}", "--channels=1")
-        self._spawn(*record, "--latency-msec=20", "-d", "microphone")
-        ear = self._spawn(
-            *record, "--latency-msec=5", "-d", "speaker.monitor", stdout=subprocess.PIPE
-        )
-        before = len(self._chunks)
-        threading.Thread(target=self._record, args=(os.dup(ear.stdout.fileno()),)).start()
-        until(lambda: len(self._chunks) > before, "the recording to begin")
+        self._spawn(*_RECORD, "--latency-msec=20", "-d", "microphone")
+        self._keep_recording("speaker", self._chunks)
 
     def stop(self):
         """Pull the devices out."""
@@ -121,16 +117,46 @@ class SoundServer:
 
     def speak(self, file):
         """Play a sound file into the microphone, and return when it is over."""
-        assert self._run("paplay", "--latency-msec=50", "-d", "micfeed", file, timeout=600) == 0
+        sink = "mouth" if self._spoken is not None else "micfeed"
+        assert self._run("paplay", "--latency-msec=50", "-d", sink, file, timeout=600) == 0
 
-    def echo(self):
+    def echo(self, decibels=0):
         """From now on the microphone also hears the speaker, as it would in a room."""
-        loop = ("module-loopback", "source=speaker.monitor", "sink=micfeed", "latency_msec=30")
-        assert self._run("pactl", "load-module", *loop) == 0
+        self._loop("speaker")
+        for line in self._output("pactl", "list", "short", "sink-inputs").splitlines():
+            if decibels and "loopback" in line:
+                self._output("pactl", "set-sink-input-volume", line.split()[0], f"{decibels}dB")
+
+    def watch_the_player(self):
+        """Record what is spoken, on the way to the microphone, for `began_speaking`."""
+        self._spoken = []
+        self._output("pactl", "load-module", *f"{_SINK}mouth".split())
+        self._loop("mouth")
+        self._keep_recording("mouth", self._spoken)
+
+    def began_speaking(self, since):
+        return next(at for at, _, loud in self._spoken[:] if loud and at >= since)
+
+    def _loop(self, sink):
+        loop = ("module-loopback", f"source={sink}.monitor", "sink=micfeed", "latency_msec=30")
+        # Left to itself it bends the pitch every ten seconds to keep in step, as no room does.
+        self._output("pactl", "load-module", *loop, "adjust_time=0")
+
+    def _keep_recording(self, sink, chunks):
+        ear = self._spawn(
+            *_RECORD, "--latency-msec=5", "-d", f"{sink}.monitor", stdout=subprocess.PIPE
+        )
+        before = len(chunks)
+        threading.Thread(target=self._record, args=(os.dup(ear.stdout.fileno()), chunks)).start()
+        until(lambda: len(chunks) > before, "the recording to begin")
 
     def heard(self, since=0.0):
         """The samples that have left the speaker."""
         return array("h", b"".join(sound for at, sound, _ in self._chunks[:] if at >= since))
+
+    def pieces(self, first):
+        """The recording from this piece on, each with the time that it arrived."""
+        return [(at, sound) for at, sound, _ in self._chunks[first:]]
 
     def save(self, file, since=0.0):
         with wave.open(os.fspath(file), "wb") as recording:
@@ -155,13 +181,13 @@ class SoundServer:
         until(lambda: not self.loud_times(time.monotonic() - seconds), "silence", timeout)
         return max(self.loud_times(), default=began)
 
-    def _record(self, handle):
+    def _record(self, handle, chunks):
         with os.fdopen(handle, "rb", buffering=0) as pipe:
             while sound := pipe.read(65536):
                 at = time.monotonic()
                 sound += pipe.read(len(sound) % 2)
                 samples = array("h", sound[: len(sound) // 2 * 2])
-                self._chunks.append((at, sound, max(map(abs, samples), default=0) > LOUD))
+                chunks.append((at, sound, max(map(abs, samples), default=0) > LOUD))
 
     def _variables(self):
         private = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(self.folder))
@@ -174,6 +200,9 @@ class SoundServer:
         self._running.enter_context(process)
         self._running.callback(process.kill)
         return process
+
+    def _output(self, *command):
+        return subprocess.check_output(command, env=self._variables(), text=True, timeout=30)
 
     def _run(self, *command, timeout=30):
         done = subprocess.run(command, env=self._variables(), capture_output=True, timeout=timeout)

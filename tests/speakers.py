@@ -59,6 +59,18 @@ def samples(text, speaker="flite:slt"):
 
 
 @cache
+def utterance(text, speaker="flite:slt"):
+    """Samples at 16 kHz, from the first sound to the last, as loud as the companion's voice."""
+    import numpy
+    from faster_whisper import decode_audio
+
+    sound = decode_audio(io.BytesIO(recording(text, speaker)))
+    first, *_, last = numpy.flatnonzero(abs(sound) > 0.02 * abs(sound).max())
+    sound = sound[first : last + 800]
+    return numpy.clip(sound * (0.1 / sound.std()), -1, 1)
+
+
+@cache
 def _piper(name):
     from piper import PiperVoice
 

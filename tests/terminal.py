@@ -46,6 +46,9 @@ class Terminal:
         """Every byte that the program has written."""
         self._stream = pyte.ByteStream(self.screen)
         self._ended = False
+        self.presses_on = True
+        """Whether to press Enter whenever plain mode stops at a windowful."""
+        self._pressed_at = -1
         program, *arguments = map(str, command)
         self.process = pexpect.spawn(
             program,
@@ -152,6 +155,11 @@ class Terminal:
         cursor = self.screen.cursor
         return cursor.x == 2 and not cursor.hidden and self.screen.row(cursor.y) == ">"
 
+    @property
+    def stopped(self):
+        """Whether plain mode is waiting at a windowful."""
+        return self.screen.row(self.screen.cursor.y).startswith("Enter for more")
+
     def _take_in(self, timeout):
         try:
             arrived = self.process.read_nonblocking(65536, timeout)
@@ -162,3 +170,6 @@ class Terminal:
             return
         self.output += arrived
         self._stream.feed(arrived)
+        if self.presses_on and self.stopped and self._cursor_row() != self._pressed_at:
+            self._pressed_at = self._cursor_row()
+            self.press("\r")

@@ -16,6 +16,7 @@ from evensong_prompts.book import Book, flattened, say
 class Settings(NamedTuple):
     journal_dir: str = ""
     plain: bool = False
+    paging: bool = True
     brief: bool = False
     speech: Literal["auto", "on", "off"] = "auto"
     spoken: Literal["everything", "scenes"] = "everything"
@@ -24,6 +25,8 @@ class Settings(NamedTuple):
     volume: int = 100
     listen: bool = False
     listen_model: str = "base"
+    interruptions: bool = True
+    chimes: bool = True
     on_this_day: bool = True
     lucrece: bool = False
     apostles: Literal["names", "titles"] = "names"
@@ -50,6 +53,8 @@ class Config:
             except Refusal as refusal:
                 warn(say("config.ignored", path=path, why=Book().explain(refusal)))
         self.settings = Settings(**values)
+        self.given = set(values)
+        """The names of the settings that the file held."""
         self.home, self._warn = home, warn
         if folder := self.settings.journal_dir:
             self.home = replace(home, journals=path.parent / expanded(folder), journals_chosen=True)

@@ -11,7 +11,11 @@ TOPICS = (
     "own_words",
     "handles",
     "listening",
-    "spoken_night",
+    "passages",
+    "interrupting",
+    "pronunciation",
+    "by_ear",
+    "hands_free",
     "sealing",
 )
 

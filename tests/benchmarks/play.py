@@ -52,7 +52,7 @@ def starts(folder):
     def start(*arguments):
         began = time.perf_counter()
         with at_a_terminal(evensong, "play", *arguments) as game:
-            game.expect(r"Enter for.*>")
+            game.expect(r"Enter for (more|.*>)")
             return time.perf_counter() - began
 
     trials = {

@@ -61,7 +61,7 @@ def through_voice(sound, voice, line):
 def key_to_silence(sound, folder):
     """From a key at the real REPL to the last sound. Each key falls while a word is sounding."""
     delays = []
-    with Terminal.evensong(Evensong(folder), "play", "night", "--seed", 1) as terminal:
+    with Terminal.evensong(Evensong(folder), "play", "night", "--voice", "--seed", 1) as terminal:
         for _ in range(ROUNDS):
             terminal.answer("/help")
             asked = time.monotonic()

@@ -53,12 +53,9 @@ def test_advice_names_the_command_that_the_player_used(evensong):
     assert done.stderr.endswith("Start one with: python3 run.py play night\n")
 
 
-@pytest.mark.parametrize(
-    ("flag", "usual"), [("--plain", "3, With my"), ("--no-voice", "2, On the")]
-)
-def test_enter_does_not_turn_on_a_voice_that_a_flag_turned_off(evensong, home, flag, usual):
-    with Terminal.evensong(evensong, flag) as terminal:
-        terminal.wait_for(f"Enter for {usual}")
+def test_enter_does_not_turn_on_a_voice_that_a_flag_turned_off(evensong, home):
+    with Terminal.evensong(evensong, "--no-voice") as terminal:
+        terminal.wait_for("Enter for 2, On the")
         terminal.answer()
     assert 'speech = "off"' in (home / "config.toml").read_text("utf-8")
 

@@ -76,3 +76,11 @@ def test_the_wheel_holds_everything_and_plays_speaks_and_searches_by_itself(tmp_
                 assert until(lambda sound=sound: sound.loud_seconds() > 1, "a second of speech")
             finally:
                 playing.kill()
+
+    adding = (
+        "from evensong_companion.models.extras import add_extra, has_extra\n"
+        "assert not has_extra('piper'); add_extra('piper'); import piper"
+    )
+    path = os.pathsep.join([str(Path(sys.executable).parent), apart["PATH"]])
+    outside["env"] = apart | {"PATH": path}
+    subprocess.run([tmp_path / "venv/bin/python", "-c", adding], check=True, **outside)

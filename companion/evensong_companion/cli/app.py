@@ -33,11 +33,16 @@ class App:
         flags: Mapping[str, bool],
         *,
         talks: bool = True,
+        reads_out: bool = False,
         packs: bool = True,
         warn: Callable[[str], None] = warn,
     ) -> None:
-        """A command that prints and exits does not talk: it speaks only if `--voice` asks."""
-        self.flags, self._talks, self._warn = flags, talks, warn
+        """A command that prints and exits does not talk: it speaks only if `--voice` asks.
+
+        One that `reads_out` also speaks to a player who has chosen to be read to.
+        """
+        self.flags, self._talks, self._warn = dict(flags), talks, warn
+        self._reads_out = reads_out
         self.config = Config(find_home(), warn)
         self.home = self.config.home
         self.book = Book(open_packs(self.home, warn) if packs else [])
@@ -56,10 +61,40 @@ class App:
     def follow_settings(self) -> None:
         """Choose the front, and whether to speak and listen. A flag beats a setting."""
         self.show_in(self._usual_mode())
-        settings, unasked = self.config.settings, self._talks and self.console.front.interactive
+        unasked = self._talks and self.console.front.interactive
+        self.console.hands_free = self.flags.get("listen", unasked and self.config.settings.listen)
+        self._choose_speaking()
+
+    def _use_plain(self, plain: bool) -> None:
+        self.flags["plain"] = plain
+        self.keep(plain=plain)
+        self.show_in(self._usual_mode())
+        self.console.voice.hush()
+        self._choose_speaking()
+
+    def keep(self, **settings: object) -> None:
+        """Change settings, which hold for this sitting even if they cannot be written."""
+        try:
+            self.config.change(**settings)
+        except OSError as error:
+            self.config.settings = self.config.settings._replace(**settings)  # type: ignore[arg-type]
+            path, cause = self.home.config, error.strerror
+            self.console.say("config.not_kept", "notice", path=path, cause=cause)
+
+    def _choose_speaking(self) -> None:
+        console, settings = self.console, self.config.settings
         speaks = {"auto": self.mode == "full", "on": True, "off": False}[settings.speech]
-        self._hands_free = self.flags.get("listen", unasked and settings.listen)
-        self.console.speaking = self.flags.get("voice", self._hands_free or (unasked and speaks))
+        chose = (speaks and "speech" in self.config.given) or settings.listen
+        unasked = console.front.interactive and (
+            speaks if self._talks else self._reads_out and chose
+        )
+        console.speaking = self.flags.get("voice", console.hands_free or unasked)
+
+    def _stops(self) -> bool:
+        """Enter would cut off a voice that reads it all, and a hands-free player has no Enter."""
+        console, settings = self.console, self.config.settings
+        read_to = console.speaking and settings.spoken == "everything"
+        return settings.paging and not (read_to or console.hands_free)
 
     def show_in(self, mode: Mode) -> None:
         if mode != self.mode:
@@ -72,7 +107,7 @@ class App:
         from evensong_companion.play.loop import Loop
 
         draft = Draft(self.home.editing)
-        reader = Reader(self.console, draft, lambda: self._listening, self._hands_free)
+        reader = Reader(self.console, draft, lambda: self._listening)
         return Loop(self.console, reader, self.commands)
 
     @cached_property
@@ -100,6 +135,10 @@ class App:
             from evensong_companion.cli.voice_commands import VoiceCommands
 
             return VoiceCommands(self.config, self.console)
+        if group == "screen":
+            from evensong_companion.cli.screen_commands import ScreenCommands
+
+            return ScreenCommands(self._use_plain)
         if group == "past":
             from evensong_companion.review.commands import ReviewCommands
 
@@ -125,7 +164,11 @@ class App:
         def new_listener() -> Listener:
             return Listener(ready_model(self.home, self.config.settings.listen_model))
 
-        inputs = KeysOrVoice(self.console, self.loop.draft, new_listener)
+        def chimes() -> float:
+            settings = self.config.settings
+            return settings.volume / 100 if settings.chimes else 0
+
+        inputs = KeysOrVoice(self.console, self.loop.draft, new_listener, chimes)
         self.closing.callback(inputs.close)
         return Listening(self.console, self.loop.draft, inputs)
 
@@ -143,7 +186,7 @@ class App:
             from evensong_companion.fronts.terminal import TerminalFront
 
             front = TerminalFront(self.book)
-        front.on_key = self._voice.hush
+        front.on_key, front.stops = self._voice.hush, self._stops
         return front
 
     def _usual_mode(self) -> Mode:

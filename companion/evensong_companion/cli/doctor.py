@@ -60,6 +60,9 @@ def _examine(app: App) -> Iterator[Finding]:
     yield _folder(app, "saves", home.saves)
     yield _folder(app, "settings", home.config.parent)
     yield _index(app)
+    plain = app.config.settings.plain
+    said = app.book.say("doctor.plain_on" if plain else "doctor.plain_off")
+    yield Finding("screen_reader", "ok" if plain else "absent", said)
 
 
 def dictation_findings(app: App) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from evensong_companion.console import Console
 from evensong_companion.models.downloads import Model, hub, install
 from evensong_companion.play.loop import Loop
 from evensong_companion.progress import progress
@@ -24,6 +25,12 @@ def download(
     if ask and not loop.confirm("models.download", book.say("models.download")):
         console.say("models.declined")
         return False
-    with progress(console, book.say("models.downloading"), model.size) as advance:
-        install(model, folder, prepare=prepare, advance=advance)
+    fetch(console, model, folder, prepare)
     return True
+
+
+def fetch(
+    console: Console, model: Model, folder: Path, prepare: Callable[[Path], None] | None
+) -> None:
+    with progress(console, console.book.say("models.downloading"), model.size) as advance:
+        install(model, folder, prepare=prepare, advance=advance)

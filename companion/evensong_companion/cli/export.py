@@ -12,7 +12,7 @@ from evensong_companion.cli.app import App
 from evensong_companion.cli.options import command, open_app
 from evensong_companion.play.signals import leaving_on_signals
 from evensong_companion.progress import progress
-from evensong_companion.review.page_lines import page_lines
+from evensong_companion.review.page_lines import as_it_looks, page_lines
 from evensong_engine.refusal import Refusal
 from evensong_journals.export import FORMATS, export
 from evensong_journals.export.manuscript import told_once
@@ -116,7 +116,8 @@ def _write(app: App, pages: Sequence[Page], to: str, file: BinaryIO) -> None:
     if to == "audio":
         from evensong_companion.speech.recording import record
 
-        lines = [line for page in told_once(pages) for line in page_lines(page, app.book)]
+        told = map(as_it_looks, told_once(pages))
+        lines = [line for page in told for line in page_lines(page, app.book)]
         shown = partial(progress, app.console, app.book.say("voice.recording"))
         record(app.config, app.book, lines, file, shown)
     else:

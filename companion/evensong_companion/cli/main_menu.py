@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from evensong_companion.cli.app import App
+from evensong_companion.cli.first_run import welcome
 from evensong_companion.cli.opening import resume, start, usual_pace
 from evensong_companion.config import Settings
 from evensong_companion.input.intents import Command
@@ -18,16 +19,10 @@ from evensong_prompts.lines import Option
 from evensong_prompts.teller import choice
 
 _MOST_OFFERED = 3
-_WAYS_TO_PLAY = {
-    "spoken": {"plain": False, "speech": "auto"},
-    "silent": {"plain": False, "speech": "off"},
-    "reader": {"plain": True, "speech": "off"},
-}
 
 
 def main_menu(app: App) -> None:
-    first_run = app.console.front.interactive and not app.home.config.exists()
-    if first_run and not _ask_how_to_play(app):
+    if not welcome(app, at_menu=True):
         return
     book = app.book
     app.catch_up()
@@ -98,22 +93,3 @@ def _another_way(app: App) -> tuple[str, Facts]:
         for name, values in {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items()
         if name not in Settings._fields
     }
-
-
-def _ask_how_to_play(app: App) -> bool:
-    """Nothing is known of this player yet, so it is asked in plain text. False if they leave."""
-    book, flags = app.book, app.flags
-    # Enter must not turn the voice on for someone who has just asked to be without it.
-    usual = "spoken" if flags.get("voice", True) else "silent"
-    usual = "reader" if flags.get("plain") and not flags.get("voice") else usual
-    options = [Option(way, book.say(f"door.way.{way}")) for way in _WAYS_TO_PLAY]
-    app.show_in("plain")
-    try:
-        app.console.say("door.welcome")
-        way = app.loop.ask(choice(book, "door.way", book.say("door.how"), options, usual)).value
-    except (EOFError, KeyboardInterrupt):
-        return False
-    app.config.change(**_WAYS_TO_PLAY[way])
-    app.console.voice.hush()
-    app.follow_settings()
-    return True

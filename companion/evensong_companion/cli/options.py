@@ -34,12 +34,12 @@ def command_flags(function: F) -> F:
     return function
 
 
-def open_app(*, talks: bool = True, packs: bool = True) -> "App":
+def open_app(*, talks: bool = True, reads_out: bool = False, packs: bool = True) -> "App":
     """It is closed when the command ends: for one that does not talk, once it has been heard."""
     from evensong_companion.cli.app import App
 
     context = click.get_current_context()
-    app = App(context.meta, talks=talks, packs=packs)
+    app = App(context.meta, talks=talks, reads_out=reads_out, packs=packs)
     context.call_on_close(app.closing.close)
     if not talks:
         context.call_on_close(lambda: None if sys.exception() else app.console.finish_speaking())

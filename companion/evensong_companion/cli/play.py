@@ -2,6 +2,7 @@
 
 import click
 
+from evensong_companion.cli.first_run import welcome
 from evensong_companion.cli.opening import resume, start
 from evensong_companion.cli.options import F, command, open_app
 from evensong_companion.text import warn
@@ -35,7 +36,8 @@ def play_command(game: str, **options: object) -> None:
     for option, only in _GAME_OF.items():
         if options[option] and game != only:
             raise click.UsageError(say("cli.only_for", option=option, game=only))
-    start(open_app(), game, options)
+    if welcome(app := open_app()):
+        start(app, game, options)
 
 
 @command("resume", "cli.resume")
@@ -65,4 +67,5 @@ def resume_command(story: tuple[str, ...], other: bool, pace: str | None) -> Non
             warn(book.explain(unreadable))
     else:
         raise refusals[0] if refusals else Refusal("save.nothing_to_resume")
-    resume(app, chosen.id, choose_again=other, pace=pace or "")
+    if welcome(app):
+        resume(app, chosen.id, choose_again=other, pace=pace or "")

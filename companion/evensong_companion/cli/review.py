@@ -174,6 +174,6 @@ def _open(
         filters = filters_of(game, since, until, tag)
     except Refusal as refusal:
         raise click.UsageError(say(refusal.key, **refusal.facts)) from None
-    app = open_app(talks=False)
+    app = open_app(talks=False, reads_out=True)
     id = app.journal.story(" ".join(story)).id if story else ""
     return app, app.journal, filters._replace(story=id)

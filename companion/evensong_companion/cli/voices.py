@@ -29,7 +29,7 @@ def voices_command(
 ) -> None:
     if use and not name:
         raise click.UsageError(say("voices.use_which"))
-    app = open_app(talks=False)
+    app = open_app(talks=False, reads_out=True)
     if not name:
         rows = _rows(app, every)
         if audition:

@@ -7,6 +7,8 @@ from typing import Any
 import miniaudio
 
 RATE = 16_000
+REAL_BACKENDS = [each for each in miniaudio.Backend if each.name not in ("NULL", "CUSTOM")]
+"""Left to itself, miniaudio falls back on a device that records silence."""
 
 
 def open_microphone(deliver: Callable[[bytes], None]) -> Any:
@@ -16,16 +18,14 @@ def open_microphone(deliver: Callable[[bytes], None]) -> Any:
         while True:
             deliver((yield).tobytes())
 
-    # Left to itself, miniaudio falls back on a device that records silence.
-    real = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
     device = miniaudio.CaptureDevice(
         miniaudio.SampleFormat.FLOAT32,
         nchannels=1,
         sample_rate=RATE,
-        buffersize_msec=50,
+        buffersize_msec=20,
         # Two seconds in all, so that no word is dropped while the model loads.
-        callback_periods=40,
-        backends=real,
+        callback_periods=100,
+        backends=REAL_BACKENDS,
         app_name="Evensong",
     )
     receiving = receiver()

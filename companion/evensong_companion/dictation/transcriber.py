@@ -49,9 +49,16 @@ class Transcriber:
         weighed = ((slow, 2 / 3), (quick, 1 / 3))
         return [(text, chance * weight) for found, weight in weighed for text, chance in found]
 
-    def prose(self, sound: Sound, before: str = "") -> str:
-        """A phrase of a passage, given the words before it. Empty if it held no words."""
-        for window, prompt in ((self._window(sound), before[-200:]), (FULL_WINDOW, "")):
+    def prose(self, sound: Sound, before: str = "", names: Sequence[str] = ()) -> str:
+        """A phrase of a passage, given the words before it. Empty if it held no words.
+
+        Whisper spells a name better for having seen it.
+        """
+        hints = f"{', '.join(names)[:200]}. " if names else ""
+        for window, prompt in (
+            (self._window(sound), (hints + before[-200:]).strip()),
+            (FULL_WINDOW, ""),
+        ):
             text, chance = self._decode(sound, window, prompt, 3)[0]
             each_word = chance ** (1 / (len(text.split()) + 2))
             # A short window or a prompt can set Whisper repeating itself, which compresses well.

@@ -23,6 +23,7 @@ class Backdrop(NamedTuple):
     game: str = ""
     called: str = ""
     """The character's name, as the player uses it."""
+    pace: str = "story"
     checking: bool = False
     """Whether yes and no would be about a guess that is none of the question's options."""
 
@@ -45,6 +46,8 @@ class Front(ABC):
     """Whether it needs a question's options every time, as a program does."""
     on_key: Callable[[], None] = staticmethod(lambda: None)
     """Called as soon as the front can tell that a key was pressed."""
+    stops: Callable[[], bool] = staticmethod(lambda: False)
+    """Whether plain text at a terminal is to wait for Enter at each windowful."""
 
     @abstractmethod
     def tell(self, lines: Sequence[Line]) -> None:

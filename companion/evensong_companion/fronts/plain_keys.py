@@ -40,15 +40,19 @@ class PlainKeys:
         self._notices: deque[str] = deque()
         self._reading = self._interrupted = False
 
-    def mark_typed_ahead(self) -> None:
-        """Lines typed before a question is shown come together too, but are separate answers."""
+    def mark_typed_ahead(self) -> bool:
+        """Lines typed before a question is shown come together too, but are separate answers.
+
+        True if a whole answer is waiting, which is more than Enter alone.
+        """
         with self._key_by_key():
             if select.select([self._input], [], [], 0)[0]:
                 self._take_in()
         self._typed_ahead = len(self._keys)
+        return len({key in _ENTER for key in self._keys}) == 2
 
-    def read(self, draft: str, *, passage: bool = False) -> str:
-        self._line = PlainLine(PROMPT, printable(draft))
+    def read(self, draft: str, *, passage: bool = False, prompt: str = PROMPT) -> str:
+        self._line = PlainLine(prompt, printable(draft))
         with self._key_by_key():
             self._reading = True
             try:

@@ -47,6 +47,7 @@ COMMANDS = {
     "faster": Row("sound", brief=True),
     "volume": Row("sound", brief=True),
     "dictate": Row("sound", aloud="never"),
+    "plain": Row("screen", aloud="never"),
     "journal": Row("past"),
     "search": Row("past", aloud="needs_phrase"),
     "lessons": Row("past"),

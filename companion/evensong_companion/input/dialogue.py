@@ -1,15 +1,15 @@
-"""Getting one question answered by voice, with doubts confirmed and prose read back."""
+"""Getting a short answer by voice, with doubts confirmed. `taking_down` adds prose."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from evensong_companion.console import Console
-from evensong_companion.dictation.listener import News
+from evensong_companion.dictation.listener import News, Turn
 from evensong_companion.fronts import Backdrop
-from evensong_companion.input.commands import DICTATE, command_in, row_of
+from evensong_companion.input.commands import command_in
 from evensong_companion.input.draft import Draft
-from evensong_companion.input.hearing import Guesses, SpokenMatcher, spoken_requests
+from evensong_companion.input.hearing import Guesses, SpokenMatcher
 from evensong_companion.input.intents import (
     Answer,
     BadAnswer,
@@ -20,8 +20,8 @@ from evensong_companion.input.intents import (
     Narration,
 )
 from evensong_companion.input.keys_or_voice import KeysOrVoice, Wanted, is_bare_key
-from evensong_companion.input.matcher import Matcher, prose
-from evensong_companion.input.sayings import DONE, STOP, before_ending, phrasebook
+from evensong_companion.input.matcher import Matcher
+from evensong_companion.input.sayings import phrasebook
 from evensong_prompts.lines import Line, Option, Question
 
 Reply: TypeAlias = str | Intent
@@ -29,10 +29,10 @@ Reply: TypeAlias = str | Intent
 
 PAUSES = {"choice": 0.8, "number": 0.8, "text": 1.2, "picks": 1.8, "dice": 1.8}
 """The seconds of quiet that end each kind of answer. People count dice and picks out slowly."""
-REPEAT = Command("repeat")
-PLAINLY_COMMANDS = (REPEAT, Command("undo"), Command("help"), Command("pause"), DONE, STOP)
-"""Where prose is wanted, any other command is confirmed: "Why?" may begin a passage."""
-LIKELY = 0.25
+OPTIONS, PAUSE = Command("options"), Command("pause")
+SECOND_THOUGHTS = 4
+"""Seconds in which to say "pause" instead, before the microphone is closed."""
+_MOST_NAMES = 10
 
 
 @dataclass
@@ -46,60 +46,69 @@ class Dialogue:
     backdrop: Backdrop
     hands_free: bool
 
-    def __post_init__(self) -> None:
-        self._book, self._passage = self.console.book, self.draft.dictated(self.question)
+    @property
+    def names(self) -> list[str]:
+        """The character's and the cast's, as hints. Ordinary words need none."""
+        cast = (member["name"] for member in self.backdrop.sheet.get("cast") or ())
+        names = dict.fromkeys((self.backdrop.called, *cast))
+        return [name for name in names if name != name.lower()][:_MOST_NAMES]
 
     def answer(self) -> Reply:
-        """DICTATE if a key ended this with nothing heard."""
-        question = self.question
-        if question.waits:
-            return self._wait_out_pause()
-        reply = self._prose() if question.kind == "text" else self._short(question)
-        if isinstance(reply, Command) and not reply.words:
-            return self._with_its_words(reply)
-        if isinstance(reply, Answer) and question.kind == "picks" and reply.words:
+        reply = self.short(self.question)
+        if isinstance(reply, Answer) and self.question.kind == "picks" and reply.words:
             try:
-                Matcher(self._book, question).allowed(reply)
+                Matcher(self.console.book, self.question).allowed(reply)
             except BadAnswer as why:
                 return Doubt(why=why)
         return reply
 
-    def _with_its_words(self, command: Command) -> Reply:
-        if (aloud := row_of(command.name).aloud) not in ("needs_phrase", "needs_passage"):
-            return command
-        key, private = f"listening.words.{command.name}", self.question.private
-        wanted = Question(key, "text", "", passage=aloud == "needs_passage", private=private)
-        self.console.say(key)
-        said = replace(self, question=wanted).answer()
-        if isinstance(said, str):
-            said = Matcher(self._book, wanted).match(said)
-        if not isinstance(said, Answer):
-            return said
-        return replace(command, words=said.words) if said.words else REPEAT
-
-    def _wait_out_pause(self) -> Reply:
+    def wait_out_pause(self) -> Reply:
         """Talk in the room does not end a pause."""
-        matcher = SpokenMatcher(self._book, self.question, Backdrop(commands={"quit": ""}))
-        self.console.say("listening.paused")
+        matcher = SpokenMatcher(self.console.book, self.question, Backdrop(commands={"quit": ""}))
+
+        def surely(guesses: Guesses) -> Intent:
+            return Doubt() if isinstance(heard := matcher.heard(guesses), Doubt) else heard
+
+        self.console.reply("listening.paused")
         while True:
-            typed, guesses = self._hear(self.question, matcher.expected)
+            typed, guesses = self._hear(self.question, matcher.expected, surely)
             if typed is not None:
                 return typed
-            if not isinstance(heard := matcher.heard(guesses), Doubt):
+            if not isinstance(heard := surely(guesses), Doubt):
                 return heard
 
-    # Short answers.
+    def would_rather_pause(self) -> bool:
+        """A player who cannot press a key must not be shut out unwarned."""
+        book = self.console.book
+        ways = ["pause", *phrasebook(book).ways("command.pause"), *phrasebook(book).ways("stay")]
+        matcher = SpokenMatcher(book, Question("", "text", ""), Backdrop(), {PAUSE: ways})
+        heard: list[Intent | None] = []
 
-    def _short(self, question: Question) -> Reply:
-        matcher = SpokenMatcher(self._book, question, self.backdrop)
+        def means(news: News, _: bool = True) -> Intent:
+            return matcher.heard(guesses_in(news))
+
+        def take(news: News) -> bool:
+            heard.append(meant.guess if isinstance(meant := means(news), Doubt) else meant)
+            return True
+
+        self.console.reply("listening.closing")
+        turn = Turn(PAUSES["choice"], ["pause"])
+        wanted = Wanted(turn, take, means, after_silence=lambda quiet: quiet > SECOND_THOUGHTS)
+        typed = self.inputs.wait(self.question, self.backdrop, wanted)
+        self.draft.typed = self.draft.typed or typed or ""
+        return PAUSE in heard
+
+    def short(self, question: Question) -> Reply:
+        matcher = SpokenMatcher(self.console.book, question, self.backdrop)
         yes_and_no = [each for each in matcher.answers if each.value in ("yes", "no")]
+        meaning = matcher.overheard if self.hands_free else matcher.heard
+        expected = [*(self.names if question.action else ()), *matcher.expected]
         while True:
-            typed, guesses = self._hear(question, matcher.expected)
+            typed, guesses = self._hear(question, expected, matcher.heard)
             if typed is not None:
                 return typed
-            heard = matcher.overheard(guesses) if self.hands_free else matcher.heard(guesses)
-            if not isinstance(heard, Doubt):
-                self._show(matcher.said_back(heard))
+            if not isinstance(heard := meaning(guesses), Doubt):
+                self.show(matcher.said_back(heard))
                 self._read_back(heard)
                 return heard
             if heard.why:
@@ -107,39 +116,66 @@ class Dialogue:
             guess, limits = heard.guess, {"min": question.min, "max": question.max}
             # Nobody can answer "Did you say no?".
             if not guess or guess in yes_and_no:
-                self.console.say(f"listening.missed.{question.kind}", **limits)
-            elif (settled := self._confirm(guess, matcher, "listening.confirm")) is not None:
+                self.console.reply(f"listening.missed.{question.kind}", **limits)
+            elif (settled := self.confirm(guess, matcher, "listening.confirm")) is not None:
                 return settled
             else:
-                self.console.say("listening.once_more")
+                self.console.reply("listening.once_more")
 
-    def _confirm(self, guess: Meaning, outer: SpokenMatcher, key: str) -> Reply | None:
+    def confirm(self, guess: Meaning, outer: SpokenMatcher, key: str) -> Reply | None:
         """None for no. Saying an answer clearly, this one or another, also settles it."""
-        question = self._own("confirm", "no", "common.yes", "common.no")
-        matcher = SpokenMatcher(self._book, question, Backdrop(), {})
+        question = self.own("confirm", "no", "common.yes", "common.no")
+        matcher = SpokenMatcher(self.console.book, question, Backdrop(), {})
         said = outer.said_back(guess).rstrip(".?!")
-        self.console.say(key, heard=said)
+
+        def either(guesses: Guesses) -> Intent:
+            heard = matcher.heard(guesses)
+            return outer.overheard(guesses) if isinstance(heard, Doubt) else heard
+
+        self.console.reply(key, heard=said)
         while True:
-            typed, guesses = self._hear(question, ["yes", "no", *outer.expected])
-            if chosen := self._chosen(matcher.heard(guesses) if typed is None else typed, question):
+            typed, guesses = self._hear(question, ["yes", "no", *outer.expected], either)
+            chosen = self.chosen(matcher.heard(guesses) if typed is None else typed, question)
+            if chosen == "no" and self.inputs.interruption.cut_story_short:
+                return OPTIONS  # The voice takes the story up, and comes to the question.
+            if chosen:
                 return guess if chosen == "yes" else None
             if typed is not None:
                 return typed
             if not isinstance(afresh := outer.overheard(guesses), Doubt):
                 self._read_back(afresh)
                 return afresh
-            self.console.say("listening.yes_or_no", heard=said)
+            self.console.reply("listening.yes_or_no", heard=said)
 
-    def _hear(self, question: Question, expected: Sequence[str]) -> tuple[str | None, Guesses]:
+    def own(self, id: str, default: str, *labels: str) -> Question:
+        say = self.console.book.say
+        options = tuple(Option(key.rpartition(".")[2], say(key)) for key in labels)
+        return Question(f"listening.{id}", "choice", "", default, options)
+
+    def chosen(self, reply: Reply, question: Question) -> str:
+        """The option that a reply picks, if any. A line from a program answers only the game."""
+        if isinstance(reply, str) and self.console.mode != "json":
+            reply = Matcher(self.console.book, question).match(reply)
+        return str(reply.value) if isinstance(reply, Answer) else ""
+
+    def show(self, heard: str) -> None:
+        """On the screen only. A listener can tell from what happens next."""
+        line = self.console.book.line("listening.heard", "info", heard=heard.removesuffix("."))
+        self.console.front.tell([line])
+
+    def _hear(
+        self, question: Question, expected: Sequence[str], meaning: Callable[[Guesses], Intent]
+    ) -> tuple[str | None, Guesses]:
         heard: list[Guesses] = []
 
         def take(news: News) -> bool:
-            heard.append(news.guesses or [(news.text, 1)])
+            heard.append(guesses_in(news))
             return True
 
         # After the dictation key, Enter means "I have said it", and must not take the default.
         one_off = not self.hands_free and question is self.question
-        wanted = Wanted(pause_at(question), expected, take, hear_out=one_off)
+        turn = Turn(pause_at(question), expected, names=self.names)
+        wanted = Wanted(turn, take, lambda news, _: meaning(guesses_in(news)), one_off)
         while True:
             heard.clear()
             before = self.draft.typed
@@ -149,122 +185,6 @@ class Dialogue:
             if one_off and typed is not None and is_bare_key(typed):
                 return (None, heard[0]) if heard else ("/dictate", ())
             return typed, heard[0] if typed is None else ()
-
-    # Prose.
-
-    def _prose(self) -> Reply:
-        passage, question = self._passage, self.question
-        steps = (f"listening.review.{id}" for id in ("keep", "add", "again", "drop"))
-        review = self._own("review", "keep", *steps)
-        more = not passage.text
-        while True:
-            if more and (instead := self._take_down()) is not None:
-                return instead
-            if not question.private:
-                self.console.tell([Line("listening.read_back", passage.text, "player")])
-            self.console.say("listening.review.ask")
-            reply = self._short(review)
-            step, command = self._chosen(reply, review), meant_command(reply)
-            more = step in ("add", "again") or command == DICTATE
-            if step == "keep":
-                return self._kept()
-            if step in ("again", "drop"):
-                passage.take()
-            if step == "drop":
-                return REPEAT if self.hands_free else DICTATE
-            if step:
-                self.console.say("listening.passage" if question.passage else "listening.now")
-            elif isinstance(reply, str) and not command:
-                passage.add(reply)
-                if self.console.mode == "json":
-                    return self._kept()
-            elif command not in (REPEAT, DICTATE):
-                return reply
-
-    def _take_down(self) -> Reply | None:
-        """Add to the passage until it is ready to read back, or return a reply instead of it."""
-        passage, question = self._passage, self.question
-        endings = phrasebook(self._book).ways("done")
-        others = spoken_requests(self._book, question, self.backdrop.commands)
-        matcher = SpokenMatcher(self._book, question, self.backdrop, {DONE: endings, **others})
-        asked: list[tuple[Meaning, bool, str]] = []
-
-        def take(news: News) -> bool:
-            if (rest := before_ending(news.text, endings)) is not None:
-                passage.add(rest)
-                return True
-            meant = _likely(heard := matcher.heard(news.guesses), LIKELY)
-            if not meant or (passage.text and meant not in (DONE, STOP)):
-                passage.add(news.text)
-                return bool(news.text) and not question.passage
-            # Whisper leans towards the words it was told to expect, so ask it untold as well.
-            sure = heard == meant == _likely(matcher.heard([(news.text, 1)]), 0)
-            # "Down" sounds too like "done" to be dropped from a passage unasked.
-            sure &= meant != DONE or before_ending(news.guesses[0][0], endings) is not None
-            asked.append((meant, sure, news.text))
-            return True
-
-        while True:
-            asked.clear()
-            typed_first = self.draft.typed
-            before = f"{typed_first} {passage.text}".strip() or self._name()
-            wanted = Wanted(PAUSES["text"], matcher.expected, take, True, before)
-            typed = self.inputs.wait(question, self.backdrop, wanted)
-            by_key = typed is not None and is_bare_key(typed)
-            if typed is not None and not by_key:
-                if not passage.text or command_in(typed):
-                    return typed
-            elif asked:
-                meant, sure, said = asked[0]
-                if (settled := self._request(meant, sure, matcher)) is None:
-                    passage.add(said)
-                    if question.passage:
-                        self.console.say("listening.go_on")
-                        continue
-                elif settled != DONE:
-                    return settled
-            left = self.draft.take_typed()
-            parts = [passage.take(), left if by_key or typed is None else typed]
-            for part in reversed(parts) if typed_first else parts:  # In the order that they came.
-                passage.add(part)
-            if passage.text:
-                return self._kept() if typed is not None and self.console.mode == "json" else None
-            skipped = typed is None or (self.hands_free and command_in(typed) != DICTATE)
-            return Answer(question.default) if skipped else DICTATE
-
-    def _request(self, meant: Meaning, sure: bool, matcher: SpokenMatcher) -> Reply | None:
-        """None if what sounded like a request was meant as prose."""
-        if not (sure and (isinstance(meant, Answer) or meant in PLAINLY_COMMANDS)):
-            return self._confirm(meant, matcher, "listening.confirm_command")
-        self._show(matcher.said_back(meant))
-        return meant
-
-    def _kept(self) -> Answer:
-        text = self._passage.take()
-        # Whisper ends even a name with a full stop.
-        return prose(text if self.question.passage else text.removesuffix("."), self.question)
-
-    def _name(self) -> str:
-        """Whisper spells a name better for having seen it."""
-        name = self.backdrop.called
-        return f"{name}." if name and self.question.passage else ""
-
-    # Our own questions.
-
-    def _own(self, id: str, default: str, *labels: str) -> Question:
-        options = tuple(Option(key.rpartition(".")[2], self._book.say(key)) for key in labels)
-        return Question(f"listening.{id}", "choice", "", default, options)
-
-    def _chosen(self, reply: Reply, question: Question) -> str:
-        """The option that a reply picks, if any. A line from a program answers only the game."""
-        if isinstance(reply, str) and self.console.mode != "json":
-            reply = Matcher(self._book, question).match(reply)
-        return str(reply.value) if isinstance(reply, Answer) else ""
-
-    def _show(self, heard: str) -> None:
-        """On the screen only. A listener can tell from what happens next."""
-        line = self._book.line("listening.heard", "info", heard=heard.removesuffix("."))
-        self.console.front.tell([line])
 
     def _read_back(self, heard: Meaning) -> None:
         """A listener must hear what is about to go in the page."""
@@ -285,7 +205,5 @@ def meant_command(reply: Reply) -> Command | None:
     return reply if isinstance(reply, Command) else None
 
 
-def _likely(heard: Intent, least: float) -> Meaning | None:
-    if isinstance(heard, Doubt):
-        return heard.guess if heard.share > least else None
-    return heard
+def guesses_in(news: News) -> Guesses:
+    return news.guesses or [(news.text, 1)]

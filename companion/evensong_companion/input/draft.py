@@ -1,8 +1,9 @@
 """The draft: all the player's words that are not yet an answer, so that none is lost."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from evensong_companion.text import cleaned, within_limit
@@ -18,13 +19,32 @@ class Passage:
 
     private: bool
     text: str = ""
+    _starts: list[int] = field(default_factory=list)
+    """Where each phrase and each paragraph break begins."""
 
     def add(self, more: str) -> None:
-        self.text = f"{self.text} {more.strip()}".strip()
+        gap = " " if self.text[-1:].strip() else ""
+        self._append(gap + more.strip() if more.strip() else "")
+
+    def new_paragraph(self) -> None:
+        self._append("\n\n" if self.text[-1:].strip() else "")
+
+    def scratch(self) -> str:
+        """Take out the last sentence or the last phrase, whichever is shorter, and return it."""
+        sentences = [found.end() for found in re.finditer(r"[.!?…][\"”’']?(?=\s+\S)", self.text)]
+        start = max([0, *self._starts, *sentences])
+        self._starts = [each for each in self._starts if each < start]
+        self.text, gone = self.text[:start], self.text[start:]
+        return gone
 
     def take(self) -> str:
-        text, self.text = self.text, ""
-        return text
+        text, self.text, self._starts = self.text, "", []
+        return text.strip()
+
+    def _append(self, more: str) -> None:
+        if more:
+            self._starts.append(len(self.text))
+            self.text += more
 
 
 @dataclass

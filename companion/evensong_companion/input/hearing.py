@@ -104,6 +104,13 @@ class SpokenMatcher(Matcher):
         sure = best >= max(SURE, LEAD * rival) and best * total >= FAINTEST ** max(length, 1)
         return meant if sure else Doubt(guess=meant, share=best)
 
+    def exactly(self, text: str) -> Meaning | None:
+        """The one meaning that these very words have, with idle ones left aside."""
+        for form in self._trimmed(self.plain(text)):
+            if len(meanings := set(self.phrases.get(form, ()))) == 1:
+                return meanings.pop()
+        return None
+
     def overheard(self, guesses: Guesses) -> Intent:
         """With the microphone left open, loose words that would change things may be room talk."""
         heard = self.heard(guesses)

@@ -2,15 +2,17 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
 from evensong_companion.console import Console
-from evensong_companion.dictation.listener import PATIENCE, STOPPED, Fault, Listener, News
+from evensong_companion.dictation.listener import PATIENCE, STOPPED, Fault, Listener, News, Turn
 from evensong_companion.fronts import Backdrop, Interrupted
 from evensong_companion.input.commands import DICTATE, command_in
 from evensong_companion.input.draft import Draft
+from evensong_companion.input.intents import Intent
+from evensong_companion.input.interruption import Interruption
 from evensong_prompts.lines import Question
 
 ECHO = 0.25
@@ -20,16 +22,15 @@ POLL = 0.03
 
 @dataclass(frozen=True)
 class Wanted:
-    """What to listen for."""
-
-    pause: float
-    expected: Sequence[str]
+    turn: Turn
     take: Callable[[News], bool]
     """Given each phrase, in another thread. True when that is enough."""
+    means: Callable[[News, bool], Intent]
+    """What a phrase that interrupted may mean, given whether it was said in the quiet."""
     hear_out: bool = False
     """Whether Enter or the dictation key waits for what was being said."""
-    before: str | None = None
-    """For prose, the words that it follows."""
+    after_silence: Callable[[float], bool] = lambda seconds: False
+    """It is told how long nobody has spoken, again and again. True when that is enough."""
 
 
 @dataclass
@@ -37,9 +38,15 @@ class KeysOrVoice:
     _console: Console
     _draft: Draft
     _new_listener: Callable[[], Listener]
+    _chimes: Callable[[], float]
+    """Their volume."""
     _listener: Listener | None = None
     _open: bool = False
+    _over_voice: bool = False
     _fault: News | None = None
+
+    def __post_init__(self) -> None:
+        self.interruption = Interruption(self._console)
 
     def start(self) -> Listener:
         """Begin loading the model, which takes no time here. Raises Refusal if there is none."""
@@ -54,6 +61,12 @@ class KeysOrVoice:
             if fault.kind != "stopped":
                 raise
         return self._wait(question, backdrop, wanted)
+
+    def shut_microphone(self) -> None:
+        """For a player who may interrupt, it stays open from one question to the next."""
+        self._console.voice.tap(None)
+        if self._listener:
+            self._listener.stop()
 
     def close(self) -> None:
         if self._listener:
@@ -82,10 +95,11 @@ class KeysOrVoice:
             finally:
                 over.set()
                 thread.join()
+                self.interruption.drop()
             if typed is not None:
                 self._after_key(typed, question, wanted, answered.is_set())
         finally:
-            listener.stop()
+            listener.stop(stay_open=self._over_voice)
         if self._fault:
             self.close()
             if typed is None:
@@ -109,24 +123,54 @@ class KeysOrVoice:
             self._fault = news if news.fault else None
 
     def _listen(self, listener: Listener, wanted: Wanted, over: threading.Event) -> bool:
-        """Listen whenever the companion is not speaking. True if there is reason to stop."""
-        echo = 0.0
+        """True if there is reason to stop."""
+        console, interruption = self._console, self.interruption
+        spoke_at, quiet_since = -ECHO, time.monotonic()
+        chimed = hearing = False
         while not over.is_set():
-            if self._console.speaking and self._console.voice.busy:
-                if self._open:
-                    listener.stop()
-                self._open, echo = False, ECHO
-            elif not self._open and (echo := echo - POLL) <= 0:
-                listener.listen(wanted.pause, wanted.expected, wanted.before)
-                self._open = True
-            if (news := listener.news(POLL)) and self._enough(news, wanted):
+            now = time.monotonic()
+            if speaking := console.speaking and console.voice.busy:
+                spoke_at, chimed = now, False
+            self._open_or_shut(listener, wanted.turn, in_quiet=now >= spoke_at + ECHO)
+            hearing = hearing and self._open
+            if speaking or hearing or interruption.paused or not self._open:
+                quiet_since = now
+            elif not chimed:
+                listener.chime()
+                chimed = True
+            elif wanted.after_silence(now - quiet_since):
                 return True
+            if not (news := listener.news(POLL)):
+                interruption.carry_on_if_nothing()
+                continue
+            if news.kind in ("speech", "heard"):
+                hearing = news.kind == "speech"
+            if self._enough(news, wanted):
+                return True
+            if news.kind == "heard" and interruption.paused:
+                listener.chime()
         return False
+
+    def _open_or_shut(self, listener: Listener, turn: Turn, in_quiet: bool) -> None:
+        """Unless the player may interrupt, the microphone is shut while the companion speaks."""
+        over_voice = self.interruption.allowed()
+        if self._open and (over_voice != self._over_voice or not (over_voice or in_quiet)):
+            listener.stop()
+            self._open = False
+        if not self._open and (over_voice or in_quiet):
+            listener.listen(turn._replace(over_voice=over_voice, chimes=self._chimes()))
+            self._open = True
+        self._over_voice = over_voice
+        self._console.voice.tap(listener.played if over_voice else None)
 
     def _enough(self, news: News, wanted: Wanted) -> bool:
         if news.kind == "fault":
             self._fault = news
-        return bool(self._fault) or (news.kind == "heard" and wanted.take(news))
+        elif news.kind == "speech" and self._over_voice:
+            self.interruption.began()
+        elif news.kind == "heard" and self.interruption.meant(news, wanted.means):
+            return wanted.take(news)
+        return bool(self._fault)
 
 
 def is_bare_key(typed: str) -> bool:

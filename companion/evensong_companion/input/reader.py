@@ -23,14 +23,16 @@ class Reader:
     draft: Draft
     listening: Callable[[], "Listening"]
     """Speech is loaded only when it is first wanted."""
-    hands_free: bool = False
+    _was_hands_free: bool = False
+    """If so, the dictation key brings that back."""
 
     def read(self, question: Question, backdrop: Backdrop) -> Intent:
         console, draft = self.console, self.draft
-        reply = self.listening().answer(question, backdrop, True) if self.hands_free else None
+        reply = self.listening().answer(question, backdrop, True) if console.hands_free else None
         while True:
             if reply is None:
-                self.hands_free = False
+                self._was_hands_free |= console.hands_free
+                console.hands_free = False
                 reply = console.front.read(question, backdrop._replace(draft=draft.take_typed()))
             if isinstance(reply, str):
                 matcher = Matcher(console.book, question, backdrop)
@@ -40,6 +42,7 @@ class Reader:
             if reply != DICTATE:
                 return reply
             draft.typed = console.front.unsent()
-            reply = self.listening().answer(question, backdrop, False)
+            console.hands_free = self._was_hands_free
+            reply = self.listening().answer(question, backdrop, console.hands_free)
             if reply is None and console.mode == "json":  # Every line sent is followed by an ask.
                 console.pose(question, backdrop)

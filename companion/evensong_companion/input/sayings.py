@@ -15,6 +15,7 @@ Requests: TypeAlias = Mapping[Answer | Command, Sequence[str]]
 """What may be said besides an answer of the question's own, and the ways to say each."""
 
 DONE, STOP = Command("done"), Command("stop listening")
+SCRATCH, PARAGRAPH = Command("scratch that"), Command("new paragraph")
 """These can only be spoken."""
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -93,6 +94,12 @@ class Phrasebook:
         names = ("undo", "repeat", "options", "help", "pause", "quit")
         ways = (said for name in names for said in (name, *self.ways(f"command.{name}")))
         return " ".join(words(text)) in map(plain, ways)
+
+    def is_one_of(self, text: str, key: str) -> bool:
+        said, ways = " ".join(words(text)), set(map(plain, self.ways(key)))
+        while said and said not in ways:
+            said = min(self.shorter(said), key=len, default="")
+        return bool(said)
 
     def said_back(self, meaning: Meaning) -> str:
         """A meaning in the words in which a player would ask for it."""

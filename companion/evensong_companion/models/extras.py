@@ -1,9 +1,11 @@
 """The optional packages, and the command that adds a missing one."""
 
 import json
+import re
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,6 +14,8 @@ from evensong_engine.refusal import Refusal
 
 EXTRAS = {"piper": "piper", "listen": "faster_whisper"}
 """Each extra, and a module that shows it is installed."""
+MEGABYTES = {"piper": 80, "listen": 130}
+"""About how much each has to download, on Linux."""
 
 
 def has_extra(extra: str) -> bool:
@@ -23,11 +27,34 @@ def require_extra(extra: str) -> None:
         raise Refusal(f"models.needs_{extra}", command=install_command(extra))
 
 
+def add_extra(extra: str) -> None:
+    """Install it into the running program, which is itself left as it is."""
+    from importlib import invalidate_caches
+    from importlib.metadata import requires
+
+    marked = (each.partition(";") for each in requires("evensong") or ())
+    packages = [
+        package.strip() for package, _, marker in marked if extra in re.split(r"\W", marker)
+    ]
+    if script := _checkout_script():
+        command = [sys.executable, str(script), "install", extra]
+    elif find_spec("pip"):
+        command = [sys.executable, "-m", "pip", "install", *packages]
+    else:
+        command = ["uv", "pip", "install", "--python", sys.executable, *packages]
+    # An installer's progress bars would be noise to a screen reader.
+    with suppress(OSError):
+        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    invalidate_caches()
+    if not has_extra(extra):
+        raise Refusal("models.not_installed", command=install_command(extra))
+
+
 def install_command(extra: str) -> str:
     """The command that adds an extra to this copy, however this copy was installed."""
     prefix = Path(sys.prefix)
     source, editable = _source()
-    if editable and (script := Path(source, "run.py")).is_file() and prefix.parent == script.parent:
+    if script := _checkout_script():
         python = "py" if sys.platform == "win32" else "python3"
         near = script.parent == Path.cwd()
         return _shell(python, script.name if near else str(script), "install", extra)
@@ -43,6 +70,14 @@ def install_command(extra: str) -> str:
     if find_spec("pip") is None:
         return _shell("uv", "pip", "install", "--python", sys.executable, *what)
     return _shell(sys.executable, "-m", "pip", "install", *what)
+
+
+def _checkout_script() -> Path | None:
+    """run.py, if it is what made this environment."""
+    source, editable = _source()
+    script = Path(source, "run.py")
+    made_here = editable and script.is_file() and Path(sys.prefix).parent == script.parent
+    return script if made_here else None
 
 
 def _source() -> tuple[str, bool]:
@@ -62,5 +97,4 @@ def _source() -> tuple[str, bool]:
 
 
 def _shell(*words: str) -> str:
-
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

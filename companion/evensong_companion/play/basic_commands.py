@@ -45,6 +45,7 @@ def do_help(call: Call) -> None:
 
 def do_repeat(call: Call) -> None:
     """The loop puts the question again. In a story, what last led up to it comes first."""
+    do_options(call)
     if call.loop.is_story_question(call.question):
         heard = [line for line in call.loop.last_said if line.style not in UNSEEN]
         for turn in reversed(call.story.save.turns[call.story.save.scene_start() :]):
@@ -53,7 +54,8 @@ def do_repeat(call: Call) -> None:
 
 
 def do_options(call: Call) -> None:
-    """The loop puts the question again, which is all that is wanted."""
+    """The loop puts the question again, and the voice then leaves nothing out."""
+    call.loop.console.heard_before.discard(call.question.id)
 
 
 def do_undo(call: Call) -> None:

@@ -123,7 +123,7 @@ class Loop:
 
     def tell(self, lines: list[Line]) -> None:
         """Tell a part of the story, which /repeat will say again."""
-        self.last_said = lines
+        self.last_said, self.console.unheard = lines, {}
         self.console.tell(lines)
 
     def back_to_story(self, lines: list[Line]) -> NoReturn:
@@ -145,7 +145,8 @@ class Loop:
             return Backdrop(commands=self.commands())
         teller = self.story.teller
         shown = Backdrop(teller.status(), teller.sheet(), self.commands())
-        return shown._replace(game=teller.game, called=teller.called)
+        pace = teller.memory.get("pace", shown.pace)
+        return shown._replace(game=teller.game, called=teller.called, pace=pace)
 
     def commands(self) -> dict[str, str]:
         """The commands at hand, each with its line of help."""

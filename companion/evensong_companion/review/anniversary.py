@@ -17,10 +17,11 @@ _MOST_PAGES = 24
 
 def recalled(home: Home, book: Book, today: date) -> list[Line]:
     for name in _likely_pages(home, today)[:_MOST_PAGES]:
+        from evensong_companion.review.page_lines import as_it_looks
         from evensong_journals.pages.parser import read_page
 
         with suppress(Refusal):
-            page = read_page(home.journals / name)
+            page = as_it_looks(read_page(home.journals / name, for_the_ear=True))
             lessons = [each.text for each in page.blocks if each.kind == "lesson" and each.text]
             if (
                 page.front

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
@@ -94,12 +95,21 @@ class Journal:
         # Two machines may each have played a session of one number.
         wanted = [each for each in self.sessions(story) if session in (None, each.session)]
         wanted = wanted or [self.session(story, session)]
-        return [read_page(self.folder / each.name) for each in wanted]
+        return [read_page(self.folder / each.name, for_the_ear=True) for each in wanted]
 
-    def present(self, lines: Sequence[Line]) -> None:
-        """A voice reads straight on, so what is spoken is not held back in pages."""
+    def present(self, lines: Sequence[Line], aloud: Sequence[Line] | None = None) -> None:
+        """A voice reads straight on, so what is spoken is not held back in pages.
+
+        `aloud` is the same lines as the page looks, for the voice and for screen readers.
+        """
+        if aloud is not None and self.console.mode == "plain" and self.console.front.interactive:
+            lines = aloud
         if self.console.speaking:
-            self.console.tell(lines)
+            from evensong_journals.pages.looks import as_it_looks
+
+            if aloud is None:
+                aloud = [replace(line, text=as_it_looks(line.text)) for line in lines]
+            self.console.tell(lines, aloud)
         else:
             self.console.front.browse(lines)
 

@@ -26,6 +26,11 @@ def page_lines(page: Page, book: Book, mechanics: bool = False) -> list[Line]:
     return lines
 
 
+def as_it_looks(page: Page) -> Page:
+    blocks = (block.looks or block for block in page.blocks)
+    return page._replace(blocks=tuple(block for block in blocks if block.text or block.title))
+
+
 def block_lines(blocks: Iterable[Block], book: Book, mechanics: bool) -> Iterator[Line]:
     for block in blocks:
         id, title, text = f"page.{block.kind}", block.title, block.text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evensong_companion.input.intents import Ambiguous, BadAnswer
 from evensong_companion.input.matcher import option_named
 from evensong_companion.review.journal import Bookmark, Journal
-from evensong_companion.review.page_lines import page_lines
+from evensong_companion.review.page_lines import as_it_looks, page_lines
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.facts import with_scenes
 from evensong_journals.pages.page import Page
@@ -24,7 +24,11 @@ def show(journal: Journal, pages: Sequence[Page], mechanics: bool) -> None:
         page._replace(blocks=tuple(b for b in page.blocks if id(b) not in repeats))
         for page in pages
     ]
-    journal.present([line for page in pages for line in page_lines(page, journal.book, mechanics)])
+    lines, aloud = (
+        [line for page in each for line in page_lines(page, journal.book, mechanics)]
+        for each in (pages, map(as_it_looks, pages))
+    )
+    journal.present(lines, aloud)
 
 
 def scene_options(pages: Sequence[Page]) -> list[Option]:
@@ -53,7 +57,7 @@ def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
 
 
 def open_bookmark(journal: Journal, bookmark: Bookmark, mechanics: bool) -> None:
-    page = read_page(bookmark.path)
+    page = read_page(bookmark.path, for_the_ear=True)
     blocks = page.blocks
     if bookmark.position is not None and bookmark.position < len(blocks):
         at = bookmark.position

@@ -5,13 +5,18 @@ of its own, and `worker` runs one of the `engines` into the `speaker`.
 """
 
 import threading
-from collections.abc import Callable, Iterable
-from queue import SimpleQueue
-from typing import Any
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any
 
 from evensong_companion.config import Config, Settings
+from evensong_companion.speech.lists import Briefly
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Question
+
+if TYPE_CHECKING:
+    from evensong_companion.speech.script import Phrase, Said
 
 _SCENES = ("heading", "verse", "story", "speech", "player")
 """The styles that are spoken when the setting `spoken` is "scenes"."""
@@ -26,16 +31,23 @@ class Voice:
         self._lock = threading.RLock()
         self._thread: threading.Thread | None = None
         self._closed = False
+        self._tap: Callable[[Any], None] | None = None
+        self.interruptible = config.settings.interruptions
+        """Whether a hands-free player may speak over it."""
 
-    def tell(self, lines: Iterable[Line]) -> None:
+    def tell(self, lines: Iterable[Line], also: Container[str] = ()) -> None:
+        """The styles in `also` are spoken even when the setting asks for scenes alone."""
         everything = self._config.settings.spoken == "everything"
-        self.say([line for line in lines if everything or line.style in _SCENES])
+        self.say(
+            [each for each in lines if everything or each.style in _SCENES or each.style in also]
+        )
 
-    def pose(self, question: Question) -> None:
+    def pose(self, question: Question, seconds: float | None = None) -> None:
+        """With `seconds`, as much of its options is left out as it takes to fit."""
         if self._config.settings.spoken == "everything":
-            self.say([question])
+            self.say([Briefly(question, seconds) if seconds else question])
 
-    def say(self, what: Iterable[Line | Question], settings: Settings | None = None) -> None:
+    def say(self, what: "Iterable[Said]", settings: Settings | None = None) -> None:
         """Queue these, however little the settings would have spoken."""
         if listed := list(what):
             self._post("say", (settings or self._config.settings, listed))
@@ -44,8 +56,24 @@ class Voice:
         if self.busy:
             self._post("hush")
 
+    def pause(self) -> "list[Phrase]":
+        """Hush, and return what was left, from the start of the sentence. `say` takes it up."""
+        unsaid: SimpleQueue[list[Phrase]] = SimpleQueue()
+        if self.busy:
+            self._post("pause", unsaid)
+            with suppress(Empty):
+                return unsaid.get(timeout=5)
+        return []
+
+    def tap(self, hear: Callable[[Any], None] | None) -> None:
+        """Have each piece of sound that goes to the speaker passed on, from another thread."""
+        if hear != self._tap:
+            self._tap = hear
+            self._post("tap", hear)
+
     def retry(self) -> None:
         """Forget past faults: try again, and tell the player again if it still fails."""
+        self.interruptible = self._config.settings.interruptions
         self._post("retry")
 
     @property

@@ -33,6 +33,9 @@ _VOICES = (
     ),
 )
 PIPER_VOICES = {model.name: model for model in _VOICES}
+SUGGESTED = _VOICES[0]
+SAMPLE = Path(__file__).with_name("sample.ogg")
+"""The suggested voice, saying the line `door.piper.words`."""
 
 
 def short_name(model: Model) -> str:

@@ -16,6 +16,10 @@ _MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "
 _MARKUP = frozenset("<>[]{}*_`~|\\^#=•·")
 _SUITS = dict(zip("♠♥♦♣", "SHDC", strict=True))
 _DAY = re.compile(r"\b(\d{4}-(?:0[1-9]|1[0-2])-\d\d)\b-?")
+_ADDRESS = re.compile(
+    r"(?P<aside> \()?\bhttps?://(?:www\.)?(?P<site>[\w-]+(?:\.[\w-]+)*)"
+    r"(?(aside)[^\s)]*\)|(?:\S*[\w/])?)"
+)
 _WORD = re.compile(r"(?<![\w'])'?\w+(?:'\w+)*'?")
 
 Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
@@ -28,6 +32,7 @@ class Pronunciation:
         pairs = (entry.translate(_MARKS).partition("=") for entry in listed)
         self._respellings = {word.strip().casefold(): said.strip() for word, _, said in pairs}
         self._symbols: list[Rule] = [
+            (_ADDRESS, lambda m: "" if m["aside"] else say("ear.link", site=m["site"])),
             (_DAY, lambda m: in_words(m[1], say) + " "),
             (re.compile(r"(?<![\w/.~:])/([a-z]+)\b(?!/)"), lambda m: say("ear.command", name=m[1])),
             (re.compile(r"(?<![\w-])--([a-z]+)"), lambda m: say("ear.flag", name=m[1])),
@@ -52,6 +57,10 @@ class Pronunciation:
         text = re.sub(r" ?(?:—|--+| - ) ?", ", ", text).removeprefix("- ")
         text = re.sub(r" (?=[,.;:!?](?: |$))", "", text)
         return re.sub(r"([,.;:!?])[,.;:!?]+", r"\1", text).lstrip(",.;:!? ")
+
+    def with_short_dice(self, text: str) -> str:
+        """In a list, to say "six-sided die" of every one would double its length."""
+        return re.sub(r"\bd(4|6|8|10|12|20)\b", lambda m: self._say("ear.die", sides=m[1]), text)
 
     def _respelt(self, found: re.Match[str]) -> str:
         word = found[0]

@@ -3,9 +3,10 @@
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
 
+from evensong_companion.speech.lists import Briefly, shortenings
 from evensong_companion.speech.pronunciation import Pronunciation
 from evensong_prompts.book import Book
 from evensong_prompts.lines import UNSEEN, Line, Option, Question
@@ -54,6 +55,19 @@ class Phrase:
     part: Part = NARRATOR
     pause: float = 0.3
     """Seconds, at the usual rate."""
+    before: "tuple[Phrase, ...]" = field(default=(), compare=False)
+    """The earlier phrases of its sentence."""
+    asks: bool = field(default=False, compare=False)
+    """Whether it is part of a question."""
+    recording: str = ""
+    """A sound file of these words, to be played in their place."""
+
+    @property
+    def seconds(self) -> float:
+        """About how long it takes at the usual rate, erring on the long side."""
+        letters = sum(5 if each.isdigit() else each.isalpha() for each in self.text)
+        breaths = len(re.findall(r"[,;:] ", self.text))
+        return 0.078 * letters + 0.2 * breaths + 0.1 + self.pause
 
     def order(self, rate: int, volume: int = 100) -> dict[str, Any]:
         """What the speech process is told."""
@@ -63,7 +77,11 @@ class Phrase:
             "rate": rate * self.part.pace,
             "volume": volume / 100,
             "pause": self.pause * 160 / rate,
+            "recording": self.recording,
         }
+
+
+Said: TypeAlias = Line | Question | Briefly | Phrase
 
 
 def part_of(speaker: str) -> Part:
@@ -79,10 +97,15 @@ class Script:
     def __init__(self, book: Book) -> None:
         self._book = book
         self._pronunciation = Pronunciation(book)
+        self._shortened: set[str] = set()
+        """The questions at which the player has been told that there is more to hear."""
 
-    def phrases(self, said: Line | Question) -> Iterator[Phrase]:
-        if isinstance(said, Question):
-            yield from self._question(said)
+    def phrases(self, said: Said) -> Iterator[Phrase]:
+        if isinstance(said, Phrase):
+            yield said
+        elif isinstance(said, Question | Briefly):
+            asked = self._question(said) if isinstance(said, Question) else self._briefly(*said)
+            yield from (_asking(phrase) for phrase in asked)
         elif said.style == "verse":
             yield from self._verse(said)
         elif said.style not in UNSEEN:
@@ -114,9 +137,25 @@ class Script:
             # Whoever is content with the default need not sit through the list.
             yield from self._prose(hint)
             hint = ""
-        for number, option in enumerate(options, 1):
-            yield from self._prose(self._book.say("ear.option", number=number, option=option))
+        yield from self._options(options)
         yield from self._prose(hint)
+
+    def _briefly(self, question: Question, seconds: float) -> list[Phrase]:
+        say = self._book.say
+        text, hint = list(self._prose(question.text)), list(self._prose(question.hint))
+        more = [] if question.id in self._shortened else list(self._prose(say("ear.more")))
+        for options in shortenings(question):
+            whole = options == question.options
+            phrases = [*text, *self._options(options), *hint, *([] if whole else more)]
+            if not options or sum(phrase.seconds for phrase in phrases) <= seconds:
+                self._shortened |= set() if whole else {question.id}
+                return phrases
+        return [*text, *self._prose(say("ear.unread", count=len(question.options))), *hint]
+
+    def _options(self, options: tuple[Option, ...]) -> Iterator[Phrase]:
+        for number, option in enumerate(options, 1):
+            said = self._book.say("ear.option", number=number, option=option)
+            yield from self._prose(self._pronunciation.with_short_dice(said))
 
     def _summary(self, options: tuple[Option, ...]) -> str:
         labels = self._book.listed((option.label for option in options), "or")
@@ -133,18 +172,25 @@ class Script:
                 *clauses, last = _clauses(sentence, _LONGEST)
                 phrases = [Phrase(clause, part, 0.1) for clause in clauses]
                 phrases.append(Phrase(last, part, pause if number == len(sentences) else 0.3))
-                yield from (each for each in phrases if any(map(str.isalnum, each.text)))
+                phrases = [each for each in phrases if any(map(str.isalnum, each.text))]
+                for place, phrase in enumerate(phrases):
+                    yield replace(phrase, before=tuple(phrases[max(place - 2, 0) : place]))
+
+
+def _asking(phrase: Phrase) -> Phrase:
+    return replace(phrase, asks=True, before=tuple(map(_asking, phrase.before)))
 
 
 def hastened(phrase: Phrase, longest: int) -> list[Phrase]:
     """The first phrase after a silence, cut so that its start is soon ready to play."""
     first, *later = _clauses(phrase.text, longest)
-    if not later:
+    if not later or phrase.recording:
         return [phrase]
-    rest = replace(phrase, text=phrase.text[len(first) :].strip())
+    start = replace(phrase, text=first, pause=0.12)
     if first[-1].isalnum():
-        return [Phrase(f"{first},", phrase.part, 0.02), rest]
-    return [Phrase(first, phrase.part, 0.12), rest]
+        start = replace(phrase, text=f"{first},", pause=0.02)
+    rest = phrase.text[len(first) :].strip()
+    return [start, replace(phrase, text=rest, before=(*phrase.before, start))]
 
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.) |(?<=[。！？])")

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from typing import Any
 
@@ -39,6 +39,8 @@ class Speaker:
         """Sounds to play, each followed by its number."""
         self._leaving: deque[tuple[float, int]] = deque()
         self._fed = self._used = 0.0
+        self.tap: Callable[[float, bytes], None] | None = None
+        """It is given all that the device takes, silence too, and the time at which that ends."""
 
     def open(self) -> str:
         """The name of the sound system, or "" if there is no device."""
@@ -95,7 +97,8 @@ class Speaker:
         return 0.02 if self.playing else 0.5 if self._device else None
 
     def close_if_idle(self) -> None:
-        if self._device and not self.playing and time.monotonic() > self._used + _IDLE:
+        in_use = self.playing or self.tap
+        if self._device and not in_use and time.monotonic() > self._used + _IDLE:
             device, self._device = self._device, None
             device.close()
 
@@ -115,6 +118,8 @@ class Speaker:
                     sound += piece[:room]
                     if len(piece) > room:
                         self._queue.appendleft(piece[room:])
+            if tap := self.tap:
+                tap(self._fed + size / 2 / RATE, sound.ljust(size, b"\0"))
 
 
 def silence(seconds: float) -> bytes:
@@ -122,7 +127,7 @@ def silence(seconds: float) -> bytes:
 
 
 def decoded(file: bytes) -> bytes:
-    """The samples of a WAV or AIFF file."""
+    """The samples of a WAV, AIFF or Ogg Vorbis file."""
     if file[8:12] == b"AIFC":
         # Apple's name for plain big-endian samples, which miniaudio knows only as NONE.
         file = file.replace(b"twos", b"NONE", 1)

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias
 
@@ -12,10 +12,10 @@ from evensong_companion.config import Settings
 from evensong_companion.home import Home
 from evensong_companion.models.child import Message
 from evensong_companion.speech.process import SpeechProcess, failure
-from evensong_companion.speech.script import Phrase, Script, hastened
+from evensong_companion.speech.script import Phrase, Said, Script, hastened
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book
-from evensong_prompts.lines import Line, Question
+from evensong_prompts.lines import Line
 
 Utterance: TypeAlias = tuple[Settings, Phrase]
 
@@ -46,6 +46,7 @@ class Supervisor:
         self._unusable: set[str] = set()
         """Voices that have failed. The default voice, "", stands in for the others."""
         self._noticed: set[str] = set()
+        self._tap: Callable[[Message], None] | None = None
 
     def run(self, rest: Callable[[], None]) -> None:
         """Follow the inbox until it says to close, calling `rest` whenever all is quiet."""
@@ -71,19 +72,36 @@ class Supervisor:
         if order == "say":
             self._waiting.append(self._utterances(*detail))
         elif order == "hush":
-            self._waiting.clear()
-            if any(self._sent.values()):
-                self._send({"do": "hush"}, None)
-                self._sent = dict.fromkeys(self._sent)
+            self._hush()
+        elif order == "pause":
+            unsaid = [phrase for _, phrase in self._hush()]
+            detail.put([*unsaid[0].before, *unsaid] if unsaid else [])
+        elif order == "tap":
+            self._tap = detail
+            self._send_tap()
         elif order == "retry":
             self._unusable.clear()
             self._noticed.clear()
         elif detail[0] is self._token:
             self._hear(detail[1])
 
-    def _utterances(
-        self, settings: Settings, what: Iterable[Line | Question]
-    ) -> Iterator[Utterance]:
+    def _hush(self) -> Iterator[Utterance]:
+        """Returns what will not now be said."""
+        sent, waiting, self._waiting = (
+            list(filter(None, self._sent.values())),
+            self._waiting,
+            deque(),
+        )
+        if sent:
+            self._send({"do": "hush"}, None)
+            self._sent = dict.fromkeys(self._sent)
+        return chain(sent, *waiting)
+
+    def _send_tap(self) -> None:
+        if self._process:
+            self._process.send({"do": "tap", "on": bool(self._tap)})
+
+    def _utterances(self, settings: Settings, what: Iterable[Said]) -> Iterator[Utterance]:
         return ((settings, phrase) for each in what for phrase in self._script.phrases(each))
 
     def _hear(self, message: Message) -> None:
@@ -139,10 +157,16 @@ class Supervisor:
     def _start(self, voice: str) -> None:
         self._end()
         token = self._token
+
+        def hear(message: Message) -> None:
+            if message["is"] != "played":
+                self._inbox.put(("hear", (token, message)))
+            elif tap := self._tap:
+                tap(message)
+
         try:
-            self._process = SpeechProcess(
-                self._home, voice, lambda message: self._inbox.put(("hear", (token, message)))
-            )
+            self._process = SpeechProcess(self._home, voice, hear)
+            self._send_tap()
         except Refusal as refusal:
             self._give_up(voice, refusal)
 

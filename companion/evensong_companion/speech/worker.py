@@ -9,14 +9,20 @@ import shutil
 import sys
 import threading
 import time
+from array import array
 from binascii import b2a_base64
-from queue import Empty, SimpleQueue
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, Full, Queue, SimpleQueue
 from typing import Any, NoReturn
 
 from evensong_companion.models.child import Parent
 from evensong_companion.speech.engines import Engine, PiperEngine, SystemEngine
-from evensong_companion.speech.speaker import Speaker, shaped
+from evensong_companion.speech.speaker import RATE, Speaker, decoded, shaped
 from evensong_engine.refusal import Refusal
+
+_MOST_PLAYED = 500
+"""Pieces of sound that may wait to be reported, as they do while the game is suspended."""
 
 
 class Worker:
@@ -26,9 +32,11 @@ class Worker:
         self._orders: SimpleQueue[dict[str, Any]] = SimpleQueue()
         self._speaker = Speaker()
         self._replied = 0.0
+        self._played: Queue[tuple[float, bytes]] = Queue(_MOST_PLAYED)
 
     def run(self) -> None:
         threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._report_played, daemon=True).start()
         voice, model, folder = (self._opening[key] for key in ("voice", "model", "folder"))
         try:
             engine = PiperEngine(model) if model else SystemEngine(voice, folder)
@@ -74,9 +82,22 @@ class Worker:
             for order in self._parent.orders:
                 if order["do"] == "hush":
                     self._speaker.hush(order["number"])
+                elif order["do"] == "tap":
+                    self._speaker.tap = self._tap if order["on"] else None
                 self._orders.put(order)
         finally:
             self.leave()
+
+    def _tap(self, at: float, sound: bytes) -> None:
+        with suppress(Full):
+            self._played.put_nowait((at, sound))
+
+    def _report_played(self) -> None:
+        while True:
+            (_, first), (at, second) = self._played.get(), self._played.get()
+            self._parent.reply(
+                "played", at=at, rate=RATE, sound=b2a_base64(first + second).decode()
+            )
 
     def _reply(self, kind: str, **facts: Any) -> None:
         self._parent.reply(kind, **facts)
@@ -84,6 +105,9 @@ class Worker:
 
 
 def _sound(order: dict[str, Any], engine: Engine) -> bytes:
+    if recording := order.get("recording"):
+        samples = memoryview(decoded(Path(recording).read_bytes())).cast("h")
+        return array("h", (round(each * order["volume"]) for each in samples)).tobytes()
     # Pitch is changed by playing faster or slower, which works for every engine. The rate that
     # the engine is asked for makes up for it.
     rate = round(order["rate"] / order["pitch"])

@@ -7,6 +7,7 @@ import pytest
 
 from evensong_companion.dictation.listener import STOPPED, News
 from evensong_companion.fronts import Backdrop, Front, Interrupted
+from evensong_companion.input import dialogue, taking_down
 from evensong_companion.input.intents import Answer, Command
 from evensong_companion.input.keys_or_voice import KeysOrVoice
 from evensong_prompts.lines import Question
@@ -23,10 +24,15 @@ class Key(str):
     """A line typed, where a plain string is a phrase spoken."""
 
 
+class Until(str):
+    """Silence, until the companion has said this line."""
+
+
 class Table(Front):
     """Stands in for both the listening process and the front."""
 
     model = None
+    chimes = 0
 
     def __init__(self, script, mode):
         self.mode, self.warnings = mode, []
@@ -34,13 +40,19 @@ class Table(Front):
         self.half_typed = ""
         self._keys, self._news, self._open = SimpleQueue(), SimpleQueue(), False
 
-    def listen(self, *_):
-        self._open = True
+    def listen(self, turn):
+        self._open, self.turn = True, turn
 
-    def stop(self):
+    def stop(self, stay_open=False):
         self._open = False
 
     close = stop
+
+    def chime(self):
+        self.chimes += 1
+
+    def played(self, sound):
+        pass
 
     def finish(self):
         self._news.put(News("finished"))
@@ -48,7 +60,9 @@ class Table(Front):
     def news(self, seconds):
         if self._open and self._news.empty():
             step = self.script.pop(0) if self.script else EOFError
-            if isinstance(step, Key) or step is EOFError:
+            if isinstance(step, Until):
+                self.script[:0] = [] if self.texts(step) else [step]
+            elif isinstance(step, Key) or step is EOFError:
                 self._open = False
                 self._keys.put(step)
             elif isinstance(step, str):
@@ -187,7 +201,7 @@ def test_a_line_from_a_program_answers_the_game_and_not_the_confirmation(sit):
 @pytest.mark.parametrize(
     ("script", "kept"),
     [
-        (["She ran.", "Help.", "Done.", "Keep it."], "She ran. Help."),
+        (["She ran.", "Help.", "No.", "Done.", "Keep it."], "She ran. Help."),
         (["She ran.", Key(""), Key("")], "She ran."),
         (["She ran. Done.", "Add more.", "She fell.", "Done.", "Yes."], "She ran. She fell."),
         (["She ran. Done.", "Start again.", "She hid. Done.", "Go on."], "She hid."),
@@ -199,6 +213,28 @@ def test_a_line_from_a_program_answers_the_game_and_not_the_confirmation(sit):
         (["She fell.", "Down.", "No.", "Done.", "Keep it."], "She fell. Down."),
         (["She fell.", "Down.", "Yes.", "Keep it."], "She fell."),
         (["Undo."], Command("undo")),
+        (["What are my options?"], Command("options")),
+        (["Go back."], Command("undo")),
+        (["That's all."], ""),
+        (["I'd rather not.", "Yes."], ""),
+        (["Nothing.", "No.", "Done.", "Keep it."], "Nothing."),
+        (["She ran.", "That's all.", "Keep it."], "She ran."),
+        (["She ran.", "That'll do.", "Keep it."], "She ran."),
+        (["She ran.", "Go on.", "Yes.", "Keep it."], "She ran."),
+        (["She ran.", "What are my options?", "Yes."], Command("options")),
+        (["She ran.", "Go back.", "Yes."], Command("undo")),
+        (["She ran.", "Let's call it a night.", "Yes."], Command("quit")),
+        (["She ran.", "Go back.", "No.", "Done.", "Keep it."], "She ran. Go back."),
+        (["She ran.", "She will not go back.", "Done.", "Yes."], "She ran. She will not go back."),
+        (["She ran.", "New paragraph.", "She hid. Done.", "Keep it."], "She ran.\n\nShe hid."),
+        (["She ran, new paragraph, she hid. Done.", "Keep it."], "She ran.\n\nShe hid."),
+        (["New paragraph.", "She ran.", "New paragraph.", "Done.", "Keep it."], "She ran."),
+        (["He began a new paragraph. Done.", "Keep it."], "He began a new paragraph."),
+        (["She ran.", "She fell.", "Scratch that.", "She hid. Done.", "Yes."], "She ran. She hid."),
+        (["She ran. She fell. Scratch that.", "Done.", "Keep it."], "She ran."),
+        (["She ran", "and fell", "Scratch that.", "Done.", "Keep it."], "She ran"),
+        (["She ran.", "Scratch that.", "Scratch that.", "She hid. Done.", "Yes."], "She hid."),
+        (["She ran. She fell. Done.", "Scratch that.", "Done.", "Keep it."], "She ran."),
         (["Go on."], ""),
         (["Done."], ""),
         ([Key("Typed.")], "Typed."),
@@ -258,26 +294,75 @@ def test_enter_after_the_dictation_key_does_not_take_the_default(sit):
 def test_a_listening_process_that_dies_is_started_again(sit):
     reader, _ = sit(STOPPED, "Choleric.")
     assert read(reader, HUMOUR) == "choleric"
-    assert reader.hands_free
+    assert reader.console.hands_free
 
 
 def test_a_lost_microphone_hands_the_passage_to_the_keyboard(sit):
     reader, table = sit("She ran.", News("fault", fault="microphone_lost"))
     table.type_later("She ran. Far.")
     assert read(reader, LESSON) == "She ran. Far."
-    assert table.drafts[-1] == "She ran." and not reader.hands_free
+    assert table.drafts[-1] == "She ran." and not reader.console.hands_free
     assert len(table.texts("microphone_lost")) == 1
 
 
 def test_stop_listening_closes_the_microphone(sit):
-    reader, table = sit("Stop listening.")
+    reader, table = sit("Stop listening.", "Yes.")
     table.type_later("4")
     assert read(reader, HUMOUR) == "melancholic"
-    assert not reader.hands_free
+    assert not reader.console.hands_free
 
 
 def test_stop_listening_works_in_mid_passage_and_keeps_its_words(sit):
-    reader, table = sit("She ran.", "Stop listening.")
+    reader, table = sit("She ran.", "Stop listening.", "Yes.")
     table.type_later("She ran.")
     assert read(reader, LESSON) == "She ran."
-    assert table.drafts[-1] == "She ran." and not reader.hands_free
+    assert table.drafts[-1] == "She ran." and not reader.console.hands_free
+
+
+def test_stop_listening_first_offers_a_pause_that_needs_no_key(sit):
+    reader, table = sit("Stop listening.", "Pause.")
+    assert read(reader, HUMOUR) == Command("pause")
+    assert "only a key" in table.texts("closing")[0] and reader.console.hands_free
+
+
+def test_with_no_second_thoughts_the_microphone_closes_and_a_key_reopens_it(sit, monkeypatch):
+    monkeypatch.setattr(dialogue, "SECOND_THOUGHTS", 0.1)
+    reader, table = sit("Stop listening.", Until("off"), "Choleric.")
+    table.type_later("/dictate")
+    assert read(reader, HUMOUR) == "choleric"
+    assert table.texts("off") and reader.console.hands_free
+
+
+def test_a_long_silence_brings_one_reminder_and_no_time_limit(sit, monkeypatch):
+    monkeypatch.setattr(taking_down, "LONG_SILENCE", 0)
+    reader, table = sit("She ran.", Until("reminder.begun"), "Far.", "Away.", "Done.", "Keep it.")
+    assert read(reader, LESSON) == "She ran. Far. Away."
+    assert len([line for line in table.told if "Take your time" in line.text]) == 1
+
+
+@pytest.mark.parametrize(("private", "told"), [(False, "words"), (True, "unsaid")])
+def test_what_is_scratched_is_said_back_unless_it_is_private(sit, private, told):
+    reader, table = sit("My brother.", "Scratch that.", "Done.")
+    read(reader, replace(LESSON, private=private))
+    assert table.texts(f"scratched.{told}")
+    assert any("brother" in line.text for line in table.told) != private
+
+
+def test_the_cast_is_named_to_whisper(sit):
+    cast = [{"name": "Dorcas"}, {"name": "the rope loft"}]
+    backdrop = BACKDROP._replace(sheet={"cast": cast}, called="Avis")
+    reader, table = sit("Go on.", "Choleric.")
+    reader.read(LESSON, backdrop)
+    assert table.turn.names == ["Avis", "Dorcas"]
+    reader.read(ACTION, backdrop)
+    assert table.turn.expected[:2] == ["Avis", "Dorcas"]
+
+
+def test_it_answers_aloud_even_when_only_scenes_are_spoken(monkeypatch, evensong):
+    evensong("config", "spoken", "scenes")
+    table, said = Table(["...", "Choleric."], "plain"), []
+    monkeypatch.setattr(KeysOrVoice, "start", lambda inputs: table)
+    app = app_with(table, listen=True)
+    app.console.voice.say, app.console.voice.interruptible = said.extend, False
+    assert read(app.loop.reader, HUMOUR) == "choleric"
+    assert [line.id for line in said] == ["listening.missed.choice"]

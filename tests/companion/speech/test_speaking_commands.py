@@ -53,6 +53,7 @@ def test_a_real_card_is_heard_in_real_play_and_a_key_hushes_it(evensong, sound):
     for save in (evensong.home / "saves").iterdir():
         save.unlink()
     evensong("config", "spoken", "scenes")
+    evensong("config", "speech", "auto")
     with consulting(find_home(), "") as child:
         phrases = Script(Book()).phrases(Line("", card["text"], "verse"))
         verses = [a2b_base64(child("record", **each.order(160))["sound"]) for each in phrases]
@@ -74,7 +75,7 @@ def test_a_real_card_is_heard_in_real_play_and_a_key_hushes_it(evensong, sound):
 
 
 def test_the_speech_process_dies_with_a_killed_program_even_if_hung(evensong, sound):
-    with Terminal.evensong(evensong, "play", "night") as terminal:
+    with Terminal.evensong(evensong, "play", "night", "--voice") as terminal:
         terminal.wait_until(sound.loud_times, "a sound")
         (child,) = speech_processes(terminal.process.pid)
         os.kill(child, signal.SIGSTOP)
@@ -172,3 +173,17 @@ def test_the_volume_is_kept_and_steps_stop_short_of_silence(evensong, home):
         *("loudest", "Volume 50", "Volume 30", "Volume 20", "softest", "0 to 100")
     ]
     assert settings(home)["volume"] == 20
+
+
+@pytest.mark.parametrize("command", ["search hearth", "list", "lessons", "regrets", "voices"])
+def test_looking_back_is_spoken_at_a_terminal_to_a_player_who_chose_to_be_read_to(
+    evensong, sound, command
+):
+    evensong("play", "night", typed=["", "The hearth is cold."])
+    with Terminal.evensong(evensong, *command.split(), rows=60) as terminal:
+        assert terminal.wait_for_exit() == 0
+    evensong("config", "speech", "auto")
+    evensong(*command.split())
+    assert not sound.loud_times()
+    with Terminal.evensong(evensong, *command.split()) as terminal:
+        terminal.wait_until(sound.loud_times, "a sound")

@@ -11,6 +11,8 @@ from operator import mul
 
 import pytest
 
+from evensong_companion.speech.catalogue import SAMPLE
+from evensong_companion.speech.script import Phrase
 from evensong_prompts.lines import Line, Question
 from tests.sound import RATE, is_running, speech_processes, until
 from tests.support import need
@@ -174,3 +176,23 @@ def test_where_sound_must_go_through_a_file_it_is_private_and_removed(
     assert (folder.stat().st_mode & 0o077, list(folder.iterdir())) == (0, [])
     voice.close()
     until(lambda: not folder.exists(), "the folder to go")
+
+
+def test_a_pause_gives_back_what_was_left_from_the_start_of_its_sentence(voice, sound):
+    sentences = [f"This is sentence number {n} of a story that goes on." for n in range(40)]
+    voice.tell([Line("test", " ".join(sentences), "story")])
+    until(lambda: sound.loud_seconds() > 2, "two seconds of it")
+    unsaid = voice.pause()
+    assert voice.wait(30)
+    assert 0 < len(unsaid) < 40
+    assert [phrase.text for phrase in unsaid] == sentences[-len(unsaid) :]
+    sound.wait_for_quiet(0.3)
+    since = time.monotonic()
+    voice.say(unsaid[-1:])
+    sound.wait_for_sound(since)
+
+
+def test_the_sample_of_the_natural_voice_plays_without_it(voice, sound):
+    voice.say([Phrase("x", recording=str(SAMPLE))])
+    assert voice.wait(60)
+    assert sound.loud_seconds() > 1.5
