@@ -126,9 +126,7 @@ def of_cards(voices, show):
                 lost -= set(range(block.a, block.a + block.size))
         total, neither = total + len(meant), neither + len(lost)
         if show:
-            print(
-                card["id"], *(f"{meant[at]}={phonemes(WORDED(meant[at]))}" for at in sorted(lost))
-            )
+            print(card["id"], *(meant[at] for at in sorted(lost)))
     shares = " | ".join(f"{count / total:.0%}" for count in heard.values())
     return f"| Words of the cards | {total} | {shares} | {neither} |"
 
