@@ -1,8 +1,9 @@
-"""How long each game takes to hear, and its longest question once that has been asked before.
+"""The longest question that has been asked before, and how long The Night takes to hear.
 
     python -m tests.benchmarks.by_ear
 
 The real loop plays at a terminal, and all that it gives the voice is recorded at the usual rate.
+The length of Facing the End is in `pace`.
 """
 
 import os
@@ -26,11 +27,10 @@ from tests.sound import installed
 
 GAMES = {
     "The Night": ("night", {}),
-    "Facing the End, short, story pace": ("end", {"pace": "story", "length": "short"}),
-    "Facing the End, standard, story pace": ("end", {"pace": "story", "length": "standard"}),
-    "Facing the End, standard, table pace": ("end", {"pace": "table", "length": "standard"}),
+    "Facing the End, story pace": ("end", {"pace": "story", "length": "standard"}),
+    "Facing the End, table pace": ("end", {"pace": "table", "length": "standard"}),
 }
-BY_ENTER, AT_RANDOM = (1, 2, 3), range(4, 14)
+BY_ENTER, AT_RANDOM = range(1, 10), range(10, 20)
 LONGEST = 40
 """So many of the repeated questions are recorded: those that are reckoned to be the longest."""
 
@@ -67,30 +67,24 @@ def played(game, options, seed, by_chance=0.0):
 
 
 def main():
-    print("| Game | Minutes | Of that, questions | Longest repeated question | With Piper |")
-    print("|---" * 5 + "|")
+    print("| Game | Longest repeated question | With Piper |\n|---|---|---|")
     natural = str(installed(SUGGESTED))
     with consulting(find_home(), "") as usual, consulting(find_home(), natural) as piper:
         seconds, with_piper = timer(usual), timer(piper)
         for name, (game, options) in GAMES.items():
-            stories = [played(game, options, seed) for seed in BY_ENTER]
-            wholes = [[phrase for _, phrases in story for phrase in phrases] for story in stories]
-            minutes = median(seconds(whole) for whole in wholes) / 60
-            asking = median(seconds(each for each in whole if each.asks) for whole in wholes) / 60
-            stories += [played(game, options, seed, 0.5) for seed in AT_RANDOM]
             again = {
                 tuple(phrases): said.question.id
-                for story in stories
-                for said, phrases in story
+                for seed in AT_RANDOM
+                for said, phrases in played(game, options, seed, 0.5)
                 if isinstance(said, Briefly)
             }
             longest = sorted(again, key=lambda phrases: -sum(each.seconds for each in phrases))
             worst = max(longest[:LONGEST], key=seconds)
-            print(
-                f"| {name} | {minutes:.0f} | {asking:.0f} | {seconds(worst):.1f} s, {again[worst]} "
-                f"| {max(map(with_piper, longest[:LONGEST])):.1f} s |",
-                flush=True,
-            )
+            slowest = max(map(with_piper, longest[:LONGEST]))
+            print(f"| {name} | {seconds(worst):.1f} s, {again[worst]} | {slowest:.1f} s |")
+        nights = [played("night", {}, seed) for seed in BY_ENTER]
+        minutes = [sum(seconds(phrases) for _, phrases in night) / 60 for night in nights]
+    print(f"\nThe Night: {median(minutes):.0f} minutes, and at most {max(minutes):.0f}.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Whole games with the eyes shut: real speech out, real speech in, and no key pressed.
 
-    python -m tests.benchmarks.hands_free [night] [end]
+    python -m tests.benchmarks.hands_free [night] [end] [--talk]
 
 The microphone hears the speaker, at 10 dB below the player. The player uses phrases that were
 written with no sight of the code, and speaks over every other list. Misheard twice, the player
@@ -37,6 +37,7 @@ UNHEARD = 6
 """Seconds of no reply after which the player speaks again."""
 MOST_SAID = 400
 NUMBERS = ["no", "one", "two", "three", "four", "five", "six"]
+AGREED = ("go on", "finished", "move on", "keep it", "start again", "drop it")
 CONFIRMING = ("confirm", "confirm_command", "confirm_done", "confirm_skip", "yes_or_no")
 
 
@@ -65,7 +66,6 @@ class Player:
             place = next(at for at, each in enumerate(game.messages) if each is ask)
             self.answer(ask, [each for each in game.messages[told:place] if each["type"] == "say"])
             told = place + 1
-            assert self.tally["spoke"] < MOST_SAID
 
     def answer(self, ask, story):
         game, tally = self.game, self.tally
@@ -77,34 +77,53 @@ class Player:
         tally["lists"] += bool(ask.get("options"))
         over = bool(ask.get("options")) and tally["lists"] % 2 and self.reach_the_list(ask, story)
         tally["interrupted"] += over
-        began, kept = len(game.messages), ""
-        for tries in range(99):
-            if not (over and not tries) and not self.my_turn(ask):
-                break
-            last = game.messages[-1].get("id", "").removeprefix("listening.")
-            if len(game.messages) > began and last in CONFIRMING:
-                text = game.messages[-1]["text"].lower()
-                meant = (bare, "go on", "finished", "move on", "keep it", "start again", "done")
-                right = any(" ".join(words(each)) in " ".join(words(text)) for each in meant)
-                kind = "yes" if right else "no"
-                self.say(kind if tries > 3 else next(self.phrases[kind]))
-            elif len(game.messages) > began and last == "review.ask":
-                kept = game.said("listening.read_back")[-1]["text"]
-                right = len(set(words(kept)) ^ set(words(passage))) <= 3 or tries > 6
-                keep = "Keep it" if tries > 3 else next(self.phrases["keep"])
-                self.say(keep if right else "Start again" if passage else "Drop it")
-            elif passage and game.chimed() and last != "go_on":
-                self.say(passage, "I'm done" if tries > 1 else next(self.phrases["done"]))
-            elif ask["kind"] == "text" and (not game.chimed() or last == "go_on"):
-                self.say("I'm done")
-            else:
-                self.say(first if tries < 2 else bare)
-            if over and not tries:
-                self.my_turn(ask)
-                tally["taken at once"] += game.asks[-1] is not ask
-        self.judge(ask, bare, game.messages[began:])
-        if passage and kept:
-            self.passages.append(kept)
+        began, tries = len(game.messages), Counter()
+        if over:
+            tries["answer"] += 1
+            self.say(first)
+            tally["taken at once"] += not self.my_turn(ask)
+        while self.my_turn(ask):
+            told = [each for each in game.messages[began:] if each.get("id") != "listening.heard"]
+            step = self.step(ask, told)
+            tries[step] += 1
+            self.say(*self.reply(step, tries[step], told, (first, bare), passage))
+            assert tally["spoke"] < MOST_SAID
+        told = game.messages[began:]
+        self.judge(ask, bare, told)
+        read_back = [each["text"] for each in told if each.get("id") == "listening.read_back"]
+        self.passages += read_back[-1:] if passage else []
+
+    def step(self, ask, told):
+        """What the companion is waiting for, as a listener would judge it."""
+        last = told[-1]["id"].removeprefix("listening.") if told else ""
+        if last in CONFIRMING:
+            return "confirm"
+        if last in ("review.ask", "missed.review") or (
+            last == "once_more" and ask["kind"] == "text"
+        ):
+            return "review"
+        taking_down = ask["kind"] == "text" and (last == "go_on" or not self.game.chimed())
+        return "end" if taking_down else "answer"
+
+    def reply(self, step, tries, told, ways, passage):
+        def phrase(kind, bare):
+            return bare if tries > 2 else next(self.phrases[kind])
+
+        if step == "confirm":
+            asked = f" {' '.join(words(told[-1]['text']))} "
+            meant = (ways[1].replace("no dice", "none").removesuffix(" dice"), *AGREED)
+            kind = "yes" if any(f" {' '.join(words(each))} " in asked for each in meant) else "no"
+            return [phrase(kind, kind)]
+        if step == "review":
+            kept = self.game.said("listening.read_back")[-1]["text"]
+            if passage and (len(set(words(kept)) ^ set(words(passage))) <= 3 or tries > 3):
+                return [phrase("keep", "Keep it")]
+            return ["Start again" if passage else "Drop it"]
+        if step == "end":
+            return ["I'm done"]
+        if passage:
+            return [passage, "I'm done" if tries > 1 else next(self.phrases["done"])]
+        return [ways[tries > 2]]
 
     def ways_to_say(self, ask):
         """An ordinary phrase for the suggested answer, and the bare name of it."""
@@ -153,6 +172,9 @@ class Player:
         for phrase in phrases:
             utterance(phrase, speaker)
         self.game.say(*phrases, voice=speaker)
+        if "--talk" in sys.argv:
+            told = (each.get("text", "")[:70] for each in self.game.messages[-2:])
+            print(*told, f"> {' '.join(phrases)}", sep="\n", file=sys.stderr, flush=True)
 
     def judge(self, ask, bare, messages):
         heard = [each["text"] for each in messages if each.get("id") == "listening.heard"]
@@ -189,7 +211,7 @@ def main():
         "| Wrong choices | Passages in the page | Fell back | Minutes |"
     )
     print("|---" * 9 + "|")
-    for name in sys.argv[1:] or GAMES:
+    for name in [each for each in GAMES if each in sys.argv] or GAMES:
         played(name)
 
 

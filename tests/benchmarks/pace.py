@@ -7,33 +7,24 @@ the first story of each row with the usual voice, and scaling by the words.
 """
 
 import argparse
-import os
-import tempfile
-from binascii import a2b_base64
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import partial
 from statistics import median
 
-from evensong_companion.config import Settings
 from evensong_companion.home import find_home
+from evensong_companion.speech.lists import Briefly
 from evensong_companion.speech.process import consulting
-from evensong_companion.speech.script import Script
-from evensong_companion.speech.speaker import RATE
 from evensong_engine.end.journey import LENGTHS
 from evensong_prompts.book import Book
 from evensong_prompts.end import PACES
+from evensong_prompts.lines import Question
+from tests.benchmarks.by_ear import played, timer
 from tests.prompts.end.sitting import Sitting
-from tests.scripted import play, until
 
 BOOK = Book()
 STORIES = 50
 HABITS = {"Never": 0, "Every third turn": 3, "Every turn": 1}
-
-
-def spoken(said):
-    script = Script(BOOK)
-    return [phrase for each in said for phrase in script.phrases(each)]
 
 
 def words(phrases):
@@ -41,37 +32,27 @@ def words(phrases):
 
 
 def seconds(phrases):
-    settings, total = Settings(), 0
-    with consulting(find_home(), settings.voice) as child:
-        child("describe")
-        for phrase in phrases:
-            order = phrase.order(settings.rate)
-            total += len(a2b_base64(child("record", **order)["sound"])) / 2 / RATE + order["pause"]
-    return total
+    with consulting(find_home(), "") as child:
+        return timer(child)(phrases)
 
 
 def by_enter(pace, length, seed):
-    opening = []
-
-    def first_question(script):
-        opening.extend(spoken([*script.lines, script.question]))
-
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["EVENSONG_HOME"] = home
-        game = play("end", first_question, until(), seed=seed, pace=pace, length=length)
-        assert game.finished
-        asked, phrases = game.questions, spoken(game.lines + game.questions)
-        prose = sum(each.kind == "text" for each in asked)
-        actions = sum(each.action and each.kind != "text" for each in asked)
-        return {
-            "questions": len(asked),
-            "words": words(phrases),
-            "prose": prose / len(asked),
-            "inviting": (prose + actions) / len(asked),
-            "turns": len(game.said("end.place")),
-            "seconds a word": seconds(phrases) / words(phrases) if seed == 1 else None,
-            "opening": seconds(opening) if seed == 1 else None,
-        }
+    given = played("end", {"pace": pace, "length": length}, seed)
+    phrases = [phrase for _, phrases in given for phrase in phrases]
+    said = [each.question if isinstance(each, Briefly) else each for each, _ in given]
+    asked = [each for each in said if isinstance(each, Question)]
+    opening = [phrase for _, phrases in given[: said.index(asked[0]) + 1] for phrase in phrases]
+    prose = sum(each.kind == "text" for each in asked)
+    actions = sum(each.action and each.kind != "text" for each in asked)
+    return {
+        "questions": len(asked),
+        "words": words(phrases),
+        "prose": prose / len(asked),
+        "inviting": (prose + actions) / len(asked),
+        "turns": sum(each.id == "end.place" for each in said),
+        "seconds a word": seconds(phrases) / words(phrases) if seed == 1 else None,
+        "opening": seconds(opening) if seed == 1 else None,
+    }
 
 
 def lengths(pool):

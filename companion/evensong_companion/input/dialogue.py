@@ -98,7 +98,7 @@ class Dialogue:
         self.draft.typed = self.draft.typed or typed or ""
         return PAUSE in heard
 
-    def short(self, question: Question) -> Reply:
+    def short(self, question: Question, missed: str = "") -> Reply:
         matcher = SpokenMatcher(self.console.book, question, self.backdrop)
         yes_and_no = [each for each in matcher.answers if each.value in ("yes", "no")]
         meaning = matcher.overheard if self.hands_free else matcher.heard
@@ -116,7 +116,7 @@ class Dialogue:
             guess, limits = heard.guess, {"min": question.min, "max": question.max}
             # Nobody can answer "Did you say no?".
             if not guess or guess in yes_and_no:
-                self.console.reply(f"listening.missed.{question.kind}", **limits)
+                self.console.reply(f"listening.missed.{missed or question.kind}", **limits)
             elif (settled := self.confirm(guess, matcher, "listening.confirm")) is not None:
                 return settled
             else:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from evensong_companion.console import Console
 from evensong_companion.dictation.listener import News
 from evensong_companion.input.hearing import FAINTEST
-from evensong_companion.input.intents import Command, Doubt, Intent, Meaning
+from evensong_companion.input.intents import Answer, Command, Doubt, Intent, Meaning
 from evensong_companion.input.sayings import DONE, phrasebook
 from evensong_companion.models.extras import install_command
 
@@ -71,7 +71,7 @@ class Interruption:
         meaning = _worth_stopping_for(means(news, bool(self._tries)), news)
         self._tries.append(news)
         story = list(takewhile(lambda phrase: not phrase.asks, self._unsaid))
-        # Nothing may answer a question that the player has not yet heard.
+        # A murmur must not answer a question that is yet to be heard. An answer said twice may.
         if story and len(story) < len(self._unsaid):
             if self._says(news, "skip_ahead"):
                 self._resume(list(dropwhile(lambda phrase: not phrase.asks, self._unsaid)))
@@ -79,7 +79,9 @@ class Interruption:
             if self._says(news, "read_on"):
                 self._resume(self._unsaid)
                 return False
-            meaning = meaning if isinstance(meaning, Command) and meaning != DONE else None
+            insists = len(self._tries) > 1 and isinstance(meaning, Answer) and meaning.words
+            if not (insists or (isinstance(meaning, Command) and meaning != DONE)):
+                meaning = None
         if meaning:
             if len(story) < len(self._unsaid):
                 self._set_aside = self._set_aside or story

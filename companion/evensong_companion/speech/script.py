@@ -67,7 +67,7 @@ class Phrase:
         """About how long it takes at the usual rate, erring on the long side."""
         letters = sum(5 if each.isdigit() else each.isalpha() for each in self.text)
         breaths = len(re.findall(r"[,;:] ", self.text))
-        return 0.078 * letters + 0.2 * breaths + 0.1 + self.pause
+        return 0.086 * letters + 0.2 * breaths + 0.1 + self.pause
 
     def order(self, rate: int, volume: int = 100) -> dict[str, Any]:
         """What the speech process is told."""

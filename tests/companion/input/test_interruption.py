@@ -103,6 +103,12 @@ def test_nothing_answers_a_question_that_has_not_been_heard(sit, said):
     assert voice.taken_up == STORY + LIST
 
 
+def test_a_player_who_knows_what_is_coming_can_say_it_twice(sit):
+    reader, _, voice = sit(STORY + LIST, SPEECH, "Choleric.", SPEECH, "Choleric.")
+    assert read(reader, HUMOUR) == "choleric"
+    assert not voice.taken_up
+
+
 def test_skip_goes_from_the_story_to_its_question(sit):
     reader, _, voice = sit(STORY + LIST, SPEECH, "Skip.", "Phlegmatic.")
     assert read(reader, HUMOUR) == "phlegmatic"
