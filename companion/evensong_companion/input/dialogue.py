@@ -114,6 +114,8 @@ class Dialogue:
             if heard.why:
                 return heard
             guess, limits = heard.guess, {"min": question.min, "max": question.max}
+            if question is not self.question and guess == Answer(question.default):
+                guess = matcher.answers[0]  # At a read-back, agreeing is "keep it".
             # Nobody can answer "Did you say no?".
             if not guess or guess in yes_and_no:
                 self.console.reply(f"listening.missed.{missed or question.kind}", **limits)
@@ -145,7 +147,8 @@ class Dialogue:
             if not isinstance(afresh := outer.overheard(guesses), Doubt):
                 self._read_back(afresh)
                 return afresh
-            self.console.reply("listening.yes_or_no", heard=said)
+            asked = self.console.book.say(key, heard=said)
+            self.console.reply("listening.yes_or_no", asked=asked)
 
     def own(self, id: str, default: str, *labels: str) -> Question:
         say = self.console.book.say

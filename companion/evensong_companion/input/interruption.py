@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.util import find_spec
 from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING
@@ -49,11 +50,15 @@ class Interruption:
     def cut_story_short(self) -> bool:
         return bool(self._set_aside)
 
+    @cached_property
+    def _has_canceller(self) -> bool:
+        return find_spec("pywebrtc_audio") is not None
+
     def allowed(self) -> bool:
         console = self._console
         if not (console.hands_free and console.speaking and console.voice.interruptible):
             return False
-        if not find_spec("pywebrtc_audio"):
+        if not self._has_canceller:
             self._take_turns("no_canceller", command=install_command("listen"))
         return console.voice.interruptible
 
