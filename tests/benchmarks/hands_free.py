@@ -3,7 +3,7 @@
     python -m tests.benchmarks.hands_free [night] [end] [--talk]
 
 The microphone hears the speaker, at 10 dB below the player. The player uses phrases that were
-written with no sight of the code, and speaks over every other list. Misheard twice, the player
+written with no sight of the code, and speaks over every list. Misheard twice, the player
 falls back on an option's bare name, as a person would.
 """
 
@@ -29,7 +29,7 @@ from tests.support import Evensong
 
 GAMES = {
     "night": ("night", "--seed", 11),
-    "end": ("end", "--seed", 2, "--length", "short", "--pace", "story"),
+    "end": ("end", "--seed", 3, "--length", "short", "--pace", "story"),
 }
 SPEAKERS = ("flite:rms", "flite:awb")
 RATE = 280
@@ -74,8 +74,7 @@ class Player:
         tells = ask["kind"] == "text" and not ask["default"] and ask["id"] != "pause"
         passage = next(self.phrases[self.who]) if tells and tally["open"] % 2 else ""
         first, bare = self.ways_to_say(ask)
-        tally["lists"] += bool(ask.get("options"))
-        over = bool(ask.get("options")) and tally["lists"] % 2 and self.reach_the_list(ask, story)
+        over = bool(ask.get("options")) and self.reach_the_list(ask, story)
         tally["interrupted"] += over
         began, tries = len(game.messages), Counter()
         if over:

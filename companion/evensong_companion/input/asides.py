@@ -46,6 +46,7 @@ class Asides:
         ways = self._sayings.ways
         self._requests = requests = {**spoken_requests(book, question, backdrop.commands)}
         requests[DONE] = [*ways("done"), *ways("done_alone")]
+        requests.pop(REQUESTS["/help"], None)  # Here, "I don't know" is a wish to pass.
         if question.passage:
             requests |= {SCRATCH: ways("scratch"), PARAGRAPH: ways("paragraph")}
         self.matcher = SpokenMatcher(book, question, backdrop, requests)
@@ -55,7 +56,7 @@ class Asides:
         heard = self.matcher.heard(news.guesses)
         meant = heard.guess if isinstance(heard, Doubt) else heard
         # Whisper leans towards the words that it was told to expect, and `text` is heard untold.
-        untold = self.matcher.exactly(news.text)
+        untold = self._exactly(news.text)
         least = _BY_SOUND_ONCE_BEGUN if begun and meant not in OF_THE_PASSAGE else _BY_SOUND
         if isinstance(heard, Doubt) and heard.share <= least:
             meant = None
@@ -64,7 +65,7 @@ class Asides:
         sure = meant == untold or meant == heard == self.matcher.heard([(news.text, 1)])
         # "Down" sounds too like "done" to be dropped from a passage unasked.
         if meant in OF_THE_PASSAGE and not untold:
-            sure = sure and self.matcher.exactly(news.guesses[0][0]) == meant
+            sure = sure and self._exactly(news.guesses[0][0]) == meant
         if begun and isinstance(meant, Answer):
             return Aside(DONE, False)
         unasked = meant in OF_THE_PASSAGE or (
@@ -72,19 +73,31 @@ class Asides:
         )
         return Aside(meant, sure and unasked)
 
+    def _exactly(self, text: str) -> Meaning | None:
+        said = " ".join(words(text))
+        bare = (said.removeprefix(f"{plain(each)} ") for each in self._sayings.ways("lead_ins"))
+        after = self.matcher.exactly(min(bare, key=len))
+        return self.matcher.exactly(said) or (after if after in OF_THE_PASSAGE else None)
+
+    def _is_only_skipping(self, text: str) -> bool:
+        """One more word may make it prose, as in "I've got nothing left"."""
+        said, idle = f" {' '.join(words(text))} ", self._sayings.idle | {"one"}
+        signs = (f" {plain(sign)} " for sign in self._sayings.ways("signs.surely_skip"))
+        return any(sign in said and set(said.replace(sign, " ").split()) <= idle for sign in signs)
+
     def _loosely(self, text: str, begun: bool) -> Aside | None:
         said, ways = Utterance(text, *self._backdrop.names), self._sayings.ways
-        line = f" {' '.join(words(text))} "
         if not 0 < len(said.words) <= _LONGEST or said.unquoted.text != said.text:
             return None
         if any(said.is_subject(word) or word.text in ways("of_the_story") for word in said.words):
             return None
         if said.words[0].text in ways("story_starts"):
             return None
+        if not begun and self._is_only_skipping(text):
+            return Aside(Answer(self._question.default), True)
         for key, meant in _SIGNED.items():
-            signs = (f" {plain(sign)} " for sign in ways(f"signs.{key}"))
             at_hand = meant in self._requests and not (begun and key == "skip")
-            if at_hand and any(sign in line for sign in signs):
+            if at_hand and self._sayings.has_one_of(text, f"signs.{key}"):
                 return Aside(meant, False)
         # The table learned what requests are like at questions that have options.
         as_a_choice = replace(self._question, kind="choice", narrates=True, action=True)

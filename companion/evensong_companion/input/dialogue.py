@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 from evensong_companion.console import Console
 from evensong_companion.dictation.listener import News, Turn
 from evensong_companion.fronts import Backdrop
+from evensong_companion.input.agreeing import agreement
 from evensong_companion.input.commands import command_in
 from evensong_companion.input.draft import Draft
 from evensong_companion.input.hearing import Guesses, SpokenMatcher
@@ -32,6 +34,8 @@ PAUSES = {"choice": 0.8, "number": 0.8, "text": 1.2, "picks": 1.8, "dice": 1.8}
 OPTIONS, PAUSE = Command("options"), Command("pause")
 SECOND_THOUGHTS = 4
 """Seconds in which to say "pause" instead, before the microphone is closed."""
+_FAINT = 0.3
+"""A guess with less than this share gives way to a plainer reading."""
 _MOST_NAMES = 10
 
 
@@ -98,27 +102,28 @@ class Dialogue:
         self.draft.typed = self.draft.typed or typed or ""
         return PAUSE in heard
 
-    def short(self, question: Question, missed: str = "") -> Reply:
+    def short(self, question: Question, *, review: bool = False) -> Reply:
+        """At a `review` of a passage, any kind word is the first option, which keeps it."""
         matcher = SpokenMatcher(self.console.book, question, self.backdrop)
         yes_and_no = [each for each in matcher.answers if each.value in ("yes", "no")]
         meaning = matcher.overheard if self.hands_free else matcher.heard
+        heard_as = partial(_of_review, matcher) if review else None
         expected = [*(self.names if question.action else ()), *matcher.expected]
         while True:
-            typed, guesses = self._hear(question, expected, matcher.heard)
+            typed, guesses = self._hear(question, expected, heard_as or matcher.heard)
             if typed is not None:
                 return typed
-            if not isinstance(heard := meaning(guesses), Doubt):
+            if not isinstance(heard := (heard_as or meaning)(guesses), Doubt):
                 self.show(matcher.said_back(heard))
                 self._read_back(heard)
                 return heard
             if heard.why:
                 return heard
             guess, limits = heard.guess, {"min": question.min, "max": question.max}
-            if question is not self.question and guess == Answer(question.default):
-                guess = matcher.answers[0]  # At a read-back, agreeing is "keep it".
             # Nobody can answer "Did you say no?".
             if not guess or guess in yes_and_no:
-                self.console.reply(f"listening.missed.{missed or question.kind}", **limits)
+                kind = "review" if review else question.kind
+                self.console.reply(f"listening.missed.{kind}", **limits)
             elif (settled := self.confirm(guess, matcher, "listening.confirm")) is not None:
                 return settled
             else:
@@ -130,14 +135,22 @@ class Dialogue:
         matcher = SpokenMatcher(self.console.book, question, Backdrop(), {})
         said = outer.said_back(guess).rstrip(".?!")
 
+        def yes_or_no(guesses: Guesses) -> Intent:
+            heard, afresh = matcher.heard(guesses), outer.overheard(guesses)
+            names_another = isinstance(afresh, Answer) and afresh.words and afresh != guess
+            if isinstance(heard, Doubt) and not names_another:
+                agrees = agreement(matcher.sayings, guesses)
+                return Answer(agrees, agrees) if agrees else heard
+            return heard
+
         def either(guesses: Guesses) -> Intent:
-            heard = matcher.heard(guesses)
+            heard = yes_or_no(guesses)
             return outer.overheard(guesses) if isinstance(heard, Doubt) else heard
 
         self.console.reply(key, heard=said)
         while True:
             typed, guesses = self._hear(question, ["yes", "no", *outer.expected], either)
-            chosen = self.chosen(matcher.heard(guesses) if typed is None else typed, question)
+            chosen = self.chosen(yes_or_no(guesses) if typed is None else typed, question)
             if chosen == "no" and self.inputs.interruption.cut_story_short:
                 return OPTIONS  # The voice takes the story up, and comes to the question.
             if chosen:
@@ -195,6 +208,19 @@ class Dialogue:
         told = heard.words if isinstance(heard, Narration) else told
         if told and self.console.speaking:
             self.console.voice.tell([Line("listening.read_back", told, "player")])
+
+
+def _of_review(matcher: SpokenMatcher, guesses: Guesses) -> Intent:
+    heard, keep = matcher.overheard(guesses), matcher.answers[0]
+    if not isinstance(heard, Doubt):
+        return heard
+    rival = heard.guess in matcher.answers[1:] and heard.share > _FAINT
+    if not rival and agreement(matcher.sayings, guesses) == "yes":
+        return keep
+    if heard.guess == Answer(keep.value):
+        return heard._replace(guess=keep)
+    # Any word sounds a little like some command.
+    return Doubt() if isinstance(heard.guess, Command) and 0 < heard.share < _FAINT else heard
 
 
 def pause_at(question: Question) -> float:

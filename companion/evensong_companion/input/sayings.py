@@ -101,6 +101,10 @@ class Phrasebook:
             said = min(self.shorter(said), key=len, default="")
         return bool(said)
 
+    def has_one_of(self, text: str, key: str) -> bool:
+        said = f" {' '.join(words(text))} "
+        return any(f" {plain(phrase)} " in said for phrase in self.ways(key))
+
     def said_back(self, meaning: Meaning) -> str:
         """A meaning in the words in which a player would ask for it."""
         if isinstance(meaning, Answer):

@@ -44,7 +44,7 @@ class TakingDown:
             if not question.private:
                 self._console.tell([Line("listening.read_back", passage.text.strip(), "player")])
             self._console.reply("listening.review.ask")
-            reply = dialogue.short(review, missed="review")
+            reply = dialogue.short(review, review=True)
             step, command = dialogue.chosen(reply, review), meant_command(reply)
             more = step in ("add", "again", "scratch") or command == DICTATE
             if step == "keep":
