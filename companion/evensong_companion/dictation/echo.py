@@ -28,6 +28,7 @@ _PATIENCE = 0.5
 """Seconds for which the microphone's sound waits for the speaker's."""
 _KEPT = 8
 _SILENCE = 1e-4
+_INAUDIBLE = 0.002
 
 
 class _Clock:
@@ -88,8 +89,13 @@ class Echo:
                 self._levels.append(loudness(raw))
             rows = numpy.empty((4, _BLOCK), numpy.float32)
             rows[HEARD], rows[RAW] = cleaned if self._since < FADING else raw, raw
-            rows[SINCE], rows[TRUSTED] = self._since, self._learnt > _LEARNING
+            rows[SINCE], rows[TRUSTED] = self._since, self._is_trusted()
             yield rows
+
+    def _is_trusted(self) -> bool:
+        """In headphones there is no room to learn, and no echo to let through."""
+        enough = len(self._levels) == self._levels.maxlen
+        return self._learnt > _LEARNING or (enough and self.level < _INAUDIBLE)
 
     def _reference(self) -> Sound | None:
         """What the speaker took while the next block was heard. None if that is yet to come."""
