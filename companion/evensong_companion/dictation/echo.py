@@ -24,6 +24,8 @@ _LEARNING = 2.0
 """Seconds of the voice that the canceller needs to learn a room."""
 _SLIP = 0.025
 """When the devices drift this many seconds apart, they are lined up again."""
+_DRY = 0.07
+"""A speaker that is fed so many seconds late, on a busy machine, may have run dry."""
 _PATIENCE = 0.5
 """Seconds for which the microphone's sound waits for the speaker's."""
 _KEPT = 8
@@ -71,7 +73,7 @@ class Echo:
     def played(self, at: float, sound: Sound, rate: int) -> None:
         self._speaker = self._speaker or _Clock(rate, 10)
         self._speaker.tick(at, len(sound))
-        if self._speaker.lateness > _SLIP:  # On a busy machine the speaker may have run dry.
+        if self._speaker.lateness > _DRY:
             self._learnt = min(self._learnt, _LEARNING / 2)
         self._played = numpy.concatenate([self._played[-_KEPT * rate :], sound])
 

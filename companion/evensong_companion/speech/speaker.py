@@ -1,5 +1,6 @@
 """Sound in the speech process: decoding it, shaping it, and playing it with miniaudio."""
 
+import math
 import sys
 import threading
 import time
@@ -20,10 +21,12 @@ RATE = 22050
 """Samples a second. All sound here is one channel of 16 bits."""
 
 _SIGNED16 = miniaudio.SampleFormat.SIGNED16
-_PERIOD_MS, _PERIODS = 10, 4
-"""What the device holds is what is still heard after a hush."""
-_TAIL = 0.12
-"""Seconds allowed for the last sample to pass through the device and the sound server."""
+_QUICK = 10, 4
+"""The milliseconds in each of the device's periods, and how many. They are heard after a hush."""
+_STEADY = 70, 2
+"""For an echo canceller, which loses its place if the device runs dry. PulseAudio holds just one."""
+_TAIL = 0.08
+"""Seconds allowed for the last sample to pass through the sound server."""
 _STALL = 3
 _IDLE = 60
 """Seconds of silence after which the device is let go, so that the machine can sleep."""
@@ -34,6 +37,7 @@ class Speaker:
         self.hushed = 0
         """Nothing with a lower number than this is to be played."""
         self._device: Any = None
+        self._periods = _QUICK
         self._lock = threading.Lock()
         self._queue: deque[memoryview | int] = deque()
         """Sounds to play, each followed by its number."""
@@ -45,15 +49,19 @@ class Speaker:
     def open(self) -> str:
         """The name of the sound system, or "" if there is no device."""
         self._used = time.monotonic()
+        periods = _STEADY if self.tap else _QUICK
+        if self._device and periods != self._periods and not self.playing:
+            self._close()
         if self._device is None:
+            self._periods = periods
             # Left to choose, miniaudio falls back on a device that plays nothing.
             real = [each for each in miniaudio.Backend if each.name not in ("NULL", "CUSTOM")]
             with suppress(miniaudio.MiniaudioError):
                 device = miniaudio.PlaybackDevice(
                     nchannels=1,
                     sample_rate=RATE,
-                    buffersize_msec=_PERIOD_MS,
-                    callback_periods=_PERIODS,
+                    buffersize_msec=periods[0],
+                    callback_periods=periods[1],
                     backends=real,
                     app_name="Evensong",
                 )
@@ -99,8 +107,11 @@ class Speaker:
     def close_if_idle(self) -> None:
         in_use = self.playing or self.tap
         if self._device and not in_use and time.monotonic() > self._used + _IDLE:
-            device, self._device = self._device, None
-            device.close()
+            self._close()
+
+    def _close(self) -> None:
+        device, self._device = self._device, None
+        device.close()
 
     def _feed(self) -> Generator[bytes, int, None]:
         sound = b""
@@ -112,7 +123,8 @@ class Speaker:
                 while self._queue and len(sound) < size:
                     piece = self._queue.popleft()
                     if isinstance(piece, int):
-                        self._leaving.append((self._fed + _TAIL, piece))
+                        held = math.prod(self._periods) / 1000
+                        self._leaving.append((self._fed + held + _TAIL, piece))
                         continue
                     room = size - len(sound)
                     sound += piece[:room]

@@ -94,10 +94,8 @@ class Worker:
 
     def _report_played(self) -> None:
         while True:
-            (_, first), (at, second) = self._played.get(), self._played.get()
-            self._parent.reply(
-                "played", at=at, rate=RATE, sound=b2a_base64(first + second).decode()
-            )
+            at, sound = self._played.get()
+            self._parent.reply("played", at=at, rate=RATE, sound=b2a_base64(sound).decode())
 
     def _reply(self, kind: str, **facts: Any) -> None:
         self._parent.reply(kind, **facts)
