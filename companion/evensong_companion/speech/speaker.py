@@ -24,7 +24,7 @@ _SIGNED16 = miniaudio.SampleFormat.SIGNED16
 _QUICK = 10, 4
 """The milliseconds in each of the device's periods, and how many. They are heard after a hush."""
 _STEADY = 70, 2
-"""For an echo canceller, which loses its place if the device runs dry. PulseAudio holds just one."""
+"""For an echo canceller, which loses its place if the device runs dry. PulseAudio holds one."""
 _TAIL = 0.08
 """Seconds allowed for the last sample to pass through the sound server."""
 _STALL = 3
