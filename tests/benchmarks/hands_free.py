@@ -37,8 +37,9 @@ UNHEARD = 6
 """Seconds of no reply after which the player speaks again."""
 MOST_SAID = 400
 NUMBERS = ["no", "one", "two", "three", "four", "five", "six"]
-AGREED = ("go on", "finished", "move on", "keep it", "start again", "drop it")
-CONFIRMING = ("confirm", "confirm_command", "confirm_done", "confirm_skip", "yes_or_no")
+AGREED = ("go on", "finished", "move on", "suggestion", "keep it", "start again", "drop it")
+CONFIRMING = ("confirm", "yes_or_no")
+CONFIRMING += tuple(f"confirm_{each}" for each in ("command", "done", "skip", "default"))
 
 
 def unseen_phrases():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evensong_companion.dictation.listener import News
 from evensong_companion.fronts import Backdrop
+from evensong_companion.input.agreeing import agreement
 from evensong_companion.input.hearing import SpokenMatcher, spoken_requests
 from evensong_companion.input.intents import Answer, Command, Doubt, Meaning
 from evensong_companion.input.own_words import REQUESTS, OwnWords
@@ -95,6 +96,8 @@ class Asides:
             return None
         if not begun and self._is_only_skipping(text):
             return Aside(Answer(self._question.default), True)
+        if self._question.default and not begun and agreement(self._sayings, [(text, 1)]) == "yes":
+            return Aside(Answer(self._question.default), False)
         for key, meant in _SIGNED.items():
             at_hand = meant in self._requests and not (begun and key == "skip")
             if at_hand and self._sayings.has_one_of(text, f"signs.{key}"):

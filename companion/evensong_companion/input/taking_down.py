@@ -140,7 +140,8 @@ class TakingDown:
         else:
             key = "confirm_command"
             if meant == DONE or isinstance(meant, Answer):
-                key = "confirm_done" if self._passage.text else "confirm_skip"
+                unsaid = "confirm_default" if self._question.default else "confirm_skip"
+                key = "confirm_done" if self._passage.text else unsaid
             meant = dialogue.confirm(aside.meaning, matcher, f"listening.{key}")
         if meant is None:
             self._passage.add(said)

@@ -378,3 +378,9 @@ def test_it_answers_aloud_even_when_only_scenes_are_spoken(monkeypatch, evensong
     app.console.voice.say, app.console.voice.interruptible = said.extend, False
     assert read(app.loop.reader, HUMOUR) == "choleric"
     assert [line.id for line in said] == ["listening.missed.choice"]
+
+
+def test_agreeing_to_a_suggested_text_does_not_become_the_text(sit):
+    reader, table = sit("Sure, why not?", "Yes.")
+    assert read(reader, replace(NAME, default="Avis")) == "Avis"
+    assert table.texts("confirm_default")
