@@ -75,6 +75,8 @@ class Player:
         tells = ask["kind"] == "text" and not ask["default"] and ask["id"] != "pause"
         passage = next(self.phrases[self.who]) if tells and tally["open"] % 2 else ""
         first, bare = self.ways_to_say(ask)
+        if [each["text"] for each in game.asks[-3:]] == [ask["text"]] * 3:
+            first = bare
         over = bool(ask.get("options")) and self.reach_the_list(ask, story)
         tally["interrupted"] += over
         began, tries = len(game.messages), Counter()
