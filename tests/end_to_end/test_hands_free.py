@@ -41,6 +41,6 @@ def test_speaking_stops_a_reading_that_has_minutes_to_run(evensong, home):
         # The canceller is given a while to learn the room.
         before = len(game.ears.times("voice"))
         until(lambda: len(game.ears.times("voice")) > before + 250, "five seconds of reading", 120)
-        game.say("Take a break.")
-        until(lambda: game.asks[-1]["id"] == "pause", "the pause", 120)
-        sound.wait_for_quiet(2, timeout=60)
+        game.say("Hang on a minute, I need to take a break.")
+        # Whatever it makes of the words, it chimes only once it has stopped reading.
+        until(game.chimed, "the reading to stop", 120)

@@ -90,14 +90,14 @@ class Echo:
                 self._learnt += _BLOCK / RATE
                 self._levels.append(loudness(raw))
             rows = numpy.empty((4, _BLOCK), numpy.float32)
-            rows[HEARD], rows[RAW] = cleaned if self._since < FADING else raw, raw
-            rows[SINCE], rows[TRUSTED] = self._since, self._is_trusted()
+            echoes = self._since < FADING and not self._in_headphones()
+            rows[HEARD], rows[RAW], rows[SINCE] = cleaned if echoes else raw, raw, self._since
+            rows[TRUSTED] = self._learnt > _LEARNING or not echoes
             yield rows
 
-    def _is_trusted(self) -> bool:
-        """In headphones there is no room to learn, and no echo to let through."""
-        enough = len(self._levels) == self._levels.maxlen
-        return self._learnt > _LEARNING or (enough and self.level < _INAUDIBLE)
+    def _in_headphones(self) -> bool:
+        """Then there is no room to learn, and the canceller could only mangle the player."""
+        return len(self._levels) == self._levels.maxlen and self.level < _INAUDIBLE
 
     def _reference(self) -> Sound | None:
         """What the speaker took while the next block was heard. None if that is yet to come."""
