@@ -1,6 +1,5 @@
 """Offering a new player dictation and a natural voice, and installing them on the spot."""
 
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from evensong_companion.cli.app import App
@@ -27,7 +26,9 @@ def dictation(app: App) -> bool:
         if fault := trial(None):
             cause = f"{book.explain(fault)} {fault.fix(book)}"
         elif _agreed(app, "listen", model, default=True):
-            _install(app, "listen", model, folder)
+            _install(app, "listen")
+            if model:
+                fetch(app.console, model, folder, whisper.prepare)
             if fault := trial(whisper.ready_model(app.home, setting)):
                 raise fault
             return True
@@ -48,7 +49,9 @@ def natural_voice(app: App) -> str:
     console.voice.say([Phrase(app.book.say("door.piper.words"), recording=str(catalogue.SAMPLE))])
     try:
         if _agreed(app, "piper", None if present else model, default=False):
-            _install(app, "piper", None if present else model, app.home.models / model.name)
+            _install(app, "piper")
+            if not present:
+                fetch(console, model, app.home.models / model.name, None)
             with consulting(app.home, name) as child:
                 child("describe")
             return name
@@ -71,9 +74,7 @@ def _agreed(app: App, extra: str, model: Model | None, *, default: bool) -> bool
     return app.loop.confirm(f"door.{extra}", say(f"door.{extra}.ask"), default)
 
 
-def _install(app: App, extra: str, model: Model | None, folder: Path) -> None:
+def _install(app: App, extra: str) -> None:
     if not extras.has_extra(extra):
         app.console.say("door.installing")
         extras.add_extra(extra)
-    if model:
-        fetch(app.console, model, folder, whisper.prepare if extra == "listen" else None)

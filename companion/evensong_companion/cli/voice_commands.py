@@ -93,9 +93,5 @@ class VoiceCommands:
 
     def _confirm(self, key: str, **facts: object) -> None:
         """A change to the voice is heard at once, even when only scenes are spoken."""
-        console = self._console
-        line = console.book.line(key, "info", **facts)
-        console.voice.hush()
-        if console.speaking:
-            console.voice.say([line])
-        console.front.tell([line])
+        self._console.voice.hush()
+        self._console.reply(key, "info", **facts)

@@ -21,6 +21,7 @@ from evensong_companion.input.intents import (
     Meaning,
     Narration,
 )
+from evensong_companion.input.interruption import guesses_in
 from evensong_companion.input.keys_or_voice import KeysOrVoice, Wanted, is_bare_key
 from evensong_companion.input.matcher import Matcher
 from evensong_companion.input.sayings import phrasebook
@@ -48,7 +49,10 @@ class Dialogue:
     draft: Draft
     question: Question
     backdrop: Backdrop
-    hands_free: bool
+
+    @property
+    def hands_free(self) -> bool:
+        return self.console.hands_free
 
     @property
     def names(self) -> list[str]:
@@ -232,7 +236,3 @@ def meant_command(reply: Reply) -> Command | None:
     if isinstance(reply, str):
         return command_in(reply)
     return reply if isinstance(reply, Command) else None
-
-
-def guesses_in(news: News) -> Guesses:
-    return news.guesses or [(news.text, 1)]

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import find_spec
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from evensong_companion.console import Console
 from evensong_companion.dictation.listener import News
-from evensong_companion.input.hearing import FAINTEST
+from evensong_companion.input.hearing import FAINTEST, Guesses
 from evensong_companion.input.intents import Answer, Command, Doubt, Intent, Meaning
 from evensong_companion.input.sayings import DONE, phrasebook
 from evensong_companion.models.extras import install_command
@@ -79,7 +79,7 @@ class Interruption:
         # A murmur must not answer a question that is yet to be heard. An answer said twice may.
         if story and len(story) < len(self._unsaid):
             if self._says(news, "skip_ahead"):
-                self._resume(list(dropwhile(lambda phrase: not phrase.asks, self._unsaid)))
+                self._resume(self._unsaid[len(story) :])
                 return False
             if self._says(news, "read_on"):
                 self._resume(self._unsaid)
@@ -121,13 +121,17 @@ class Interruption:
         self.drop()
 
     def _says(self, news: News, key: str) -> bool:
-        said, chance = news.guesses[0] if news.guesses else (news.text, 1)
+        said, chance = guesses_in(news)[0]
         return chance > FAINTEST / 2 and phrasebook(self._console.book).is_one_of(said, key)
 
     def _take_turns(self, why: str, **facts: object) -> None:
         self._console.voice.interruptible = False
         self._in_vain, self._last_echo = [], None
         self._console.reply(f"listening.turns.{why}", "notice", **facts)
+
+
+def guesses_in(news: News) -> Guesses:
+    return news.guesses or [(news.text, 1)]
 
 
 def _worth_stopping_for(heard: Intent, news: News) -> Meaning | None:

@@ -22,12 +22,12 @@ class Listening:
         self._console, self._draft, self._inputs = console, draft, inputs
         self._greeted = False
 
-    def answer(self, question: Question, backdrop: Backdrop, hands_free: bool) -> Reply | None:
+    def answer(self, question: Question, backdrop: Backdrop) -> Reply | None:
         """None leaves the question to the keyboard, with any dictated words typed in."""
         book, passage = self._console.book, self._draft.dictated(question)
         try:
             self._inputs.start()
-            reply = self._converse(question, backdrop, hands_free)
+            reply = self._converse(question, backdrop)
         except Refusal as refusal:
             fix = refusal.fix(book) if isinstance(refusal, Fault) else ""
             text = book.say("listening.typing", cause=f"{book.explain(refusal)} {fix}".strip())
@@ -46,8 +46,8 @@ class Listening:
             self._console.heard_before.discard(question.id)
         return reply
 
-    def _converse(self, question: Question, backdrop: Backdrop, hands_free: bool) -> Reply | None:
-        console = self._console
+    def _converse(self, question: Question, backdrop: Backdrop) -> Reply | None:
+        console, hands_free = self._console, self._console.hands_free
         if not hands_free:
             console.reply("listening.passage" if question.passage else "listening.now")
         elif not self._greeted:
@@ -55,7 +55,7 @@ class Listening:
             way = "over_voice" if self._inputs.interruption.allowed() else "in_turn"
             text = console.book.say(f"listening.hands_free.{way}")
             console.tell([Line("listening.hands_free", text, "guide")])
-        dialogue = Dialogue(console, self._inputs, self._draft, question, backdrop, hands_free)
+        dialogue = Dialogue(console, self._inputs, self._draft, question, backdrop)
         while True:
             command = meant_command(reply := _answer(dialogue))
             if command == STOP and hands_free and dialogue.would_rather_pause():

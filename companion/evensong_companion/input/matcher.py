@@ -93,8 +93,7 @@ class Matcher:
             ways |= dict.fromkeys(["no", *self.sayings.ways("option.no")], self._not_the_guess())
         for answer in self.answers:
             ways |= dict.fromkeys(map(plain, self.sayings.names_of(question, answer)[1:]), answer)
-        while said and said not in ways:
-            said = min(self.sayings.shorter(said), key=len, default="")
+        said = self.sayings.pared(said, ways)
         in_a_label = any(f" {said} " in f" {self.plain(each.label)} " for each in question.listed)
         return None if in_a_label else ways.get(said)
 

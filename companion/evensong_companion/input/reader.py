@@ -28,7 +28,7 @@ class Reader:
 
     def read(self, question: Question, backdrop: Backdrop) -> Intent:
         console, draft = self.console, self.draft
-        reply = self.listening().answer(question, backdrop, True) if console.hands_free else None
+        reply = self.listening().answer(question, backdrop) if console.hands_free else None
         while True:
             if reply is None:
                 self._was_hands_free |= console.hands_free
@@ -43,6 +43,6 @@ class Reader:
                 return reply
             draft.typed = console.front.unsent()
             console.hands_free = self._was_hands_free
-            reply = self.listening().answer(question, backdrop, console.hands_free)
+            reply = self.listening().answer(question, backdrop)
             if reply is None and console.mode == "json":  # Every line sent is followed by an ask.
                 console.pose(question, backdrop)

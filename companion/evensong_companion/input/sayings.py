@@ -1,7 +1,7 @@
 """The set ways to say things, from the lines `sayings.*` and what packs add to them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import TypeAlias
 
@@ -96,10 +96,13 @@ class Phrasebook:
         return " ".join(words(text)) in map(plain, ways)
 
     def is_one_of(self, text: str, key: str) -> bool:
-        said, ways = " ".join(words(text)), set(map(plain, self.ways(key)))
+        return bool(self.pared(" ".join(words(text)), set(map(plain, self.ways(key)))))
+
+    def pared(self, said: str, ways: Container[str]) -> str:
+        """The one of `ways` that plain words come to without their idle ends. It may be empty."""
         while said and said not in ways:
             said = min(self.shorter(said), key=len, default="")
-        return bool(said)
+        return said
 
     def has_one_of(self, text: str, key: str) -> bool:
         said = f" {' '.join(words(text))} "

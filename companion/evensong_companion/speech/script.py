@@ -56,7 +56,7 @@ class Phrase:
     pause: float = 0.3
     """Seconds, at the usual rate."""
     before: "tuple[Phrase, ...]" = field(default=(), compare=False)
-    """The earlier phrases of its sentence."""
+    """The earlier phrases of its sentence: two at most, so that no long stretch is heard twice."""
     asks: bool = field(default=False, compare=False)
     """Whether it is part of a question."""
     recording: str = ""
@@ -67,7 +67,7 @@ class Phrase:
         """About how long it takes at the usual rate, erring on the long side."""
         letters = sum(5 if each.isdigit() else each.isalpha() for each in self.text)
         breaths = len(re.findall(r"[,;:] ", self.text))
-        return 0.086 * letters + 0.2 * breaths + 0.1 + self.pause
+        return 0.088 * letters + 0.2 * breaths + 0.1 + self.pause
 
     def order(self, rate: int, volume: int = 100) -> dict[str, Any]:
         """What the speech process is told."""
