@@ -11,6 +11,7 @@ from statistics import median
 import numpy
 from pywebrtc_audio import EchoCanceller
 
+from evensong_companion.dictation.echo_delay import EchoDelay
 from evensong_companion.dictation.phrases import RATE, Sound, loudness
 
 HEARD, RAW, SINCE, TRUSTED = range(4)
@@ -22,8 +23,9 @@ FADING = 0.6
 _BLOCK = RATE // 100
 _LEARNING = 2.0
 """Seconds of the voice that the canceller needs to learn a room."""
-_SLIP = 0.025
-"""When the devices drift this many seconds apart, they are lined up again."""
+_SLIP = 0.05
+"""When the devices drift this many seconds apart, they are lined up again. Their clocks jitter
+by half as much, and each lining up costs the canceller what it has learnt."""
 _DRY = 0.07
 """A speaker that is fed so many seconds late, on a busy machine, may have run dry."""
 _PATIENCE = 0.5
@@ -56,6 +58,7 @@ class _Clock:
 class Echo:
     def __init__(self) -> None:
         self._canceller = EchoCanceller(RATE)
+        self._delay, self._blocks = EchoDelay(), 0
         self._microphone = _Clock(RATE, 50)
         self._speaker: _Clock | None = None
         self._played: Sound = numpy.zeros(0, numpy.float32)
@@ -74,7 +77,7 @@ class Echo:
         self._speaker = self._speaker or _Clock(rate, 10)
         self._speaker.tick(at, len(sound))
         if self._speaker.lateness > _DRY:
-            self._learnt = min(self._learnt, _LEARNING / 2)
+            self._learnt = 0.0
         self._played = numpy.concatenate([self._played[-_KEPT * rate :], sound])
 
     def heard(self, at: float, sound: Sound) -> Iterator[Sound]:
@@ -89,11 +92,20 @@ class Echo:
                 self._since = 0
                 self._learnt += _BLOCK / RATE
                 self._levels.append(loudness(raw))
+            self._follow_delay(raw, played, cleaned)
             rows = numpy.empty((4, _BLOCK), numpy.float32)
             echoes = self._since < FADING and not self._in_headphones()
             rows[HEARD], rows[RAW], rows[SINCE] = cleaned if echoes else raw, raw, self._since
             rows[TRUSTED] = self._learnt > _LEARNING or not echoes
             yield rows
+
+    def _follow_delay(self, raw: Sound, played: Sound, cleaned: Sound) -> None:
+        """It is looked at now and then, and closely when the canceller lets much through."""
+        self._delay.add(raw, played)
+        self._blocks += 1
+        every = 2 if loudness(cleaned) > max(loudness(raw) / 10, _INAUDIBLE) else 25
+        if self._since < FADING and not self._blocks % every and self._delay.has_moved():
+            self._learnt = 0.0
 
     def _in_headphones(self) -> bool:
         """Then there is no room to learn, and the canceller could only mangle the player."""
@@ -106,7 +118,7 @@ class Echo:
             return numpy.zeros(_BLOCK, numpy.float32)
         lead = microphone.start - speaker.start
         if abs(lead - self._lead) > _SLIP:
-            self._lead, self._learnt = lead, min(self._learnt, _LEARNING / 2)
+            self._lead, self._learnt = lead, 0.0
         first = microphone.count - len(self._waiting)
         seconds = self._lead + numpy.arange(first, first + _BLOCK) / RATE
         places = seconds * speaker.rate - (speaker.count - len(self._played))
