@@ -16,6 +16,7 @@ from typing import BinaryIO, TypeAlias
 from zlib import crc32
 
 from evensong_engine.refusal import Refusal
+from evensong_journals.store.syncing import sync_file, sync_folder
 
 LARGEST_FILE = 10 * 1024 * 1024
 
@@ -118,7 +119,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with open(partial, "wb", opener=private) as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            sync_file(file.fileno())
         _replace(partial, path)
     except OSError as error:
         if error.filename in (None, os.fspath(partial)):
@@ -127,7 +128,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
-    _sync_folder(path.parent)
+    sync_folder(path.parent)
 
 
 def append(path: Path, content: bytes, *, sync: bool, after: int | None = None) -> Version:
@@ -141,7 +142,7 @@ def append(path: Path, content: bytes, *, sync: bool, after: int | None = None) 
             while rest:
                 rest = rest[file.write(rest) :]
             if sync:
-                os.fsync(file.fileno())
+                sync_file(file.fileno())
         except OSError as error:
             error.filename = os.fspath(path)
             with suppress(OSError):
@@ -182,7 +183,7 @@ def free_name(beside: Path, ending: str) -> Path:
 
 def move(path: Path, to: Path) -> None:
     _replace(path, to)
-    _sync_folder(to.parent)
+    sync_folder(to.parent)
 
 
 def truncate(path: Path, size: int) -> None:
@@ -222,16 +223,6 @@ def private(path: str, flags: int) -> int:
 
 def _version(found: os.stat_result) -> Version:
     return found.st_ino, found.st_size, found.st_mtime_ns
-
-
-def _sync_folder(folder: Path) -> None:
-    """Make a new name outlast a power cut. Windows and some network drives cannot."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
 
 
 def _replace(partial: Path, path: Path) -> None:

@@ -17,22 +17,22 @@ _PATIENCE = 10
 
 def story_lock(folder: Path, story: str) -> AbstractContextManager[None]:
     """Held for as long as a story is open."""
-    return _held(folder / f"{story}.lock", 0, Refusal("save.in_use", story=story))
+    return held(folder / f"{story}.lock", 0, Refusal("save.in_use", story=story))
 
 
 def pages_lock(folder: Path) -> AbstractContextManager[None]:
     """Held from reading a page to writing it, so that `note` cannot write over an answer."""
     busy = OSError(errno.EBUSY, os.strerror(errno.EBUSY), os.fspath(folder))
-    return _held(folder / "pages.lock", _PATIENCE, busy)
+    return held(folder / "pages.lock", _PATIENCE, busy)
 
 
 @contextmanager
-def _held(path: Path, patience: float, otherwise: Exception) -> Iterator[None]:
+def held(path: Path, patience: float, otherwise: Exception) -> Iterator[None]:
     """The system lets go of a lock when its process dies, so a stale file blocks no one."""
     ensure(path)
-    with ExitStack() as held:
+    with ExitStack() as holding:
         try:
-            held.enter_context(lock_file(path, timeout=patience, retry_period=0.002))
+            holding.enter_context(lock_file(path, timeout=patience, retry_period=0.002))
         except LockError:
             raise otherwise from None
         yield

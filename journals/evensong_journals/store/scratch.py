@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from evensong_journals.store import make_folder, names_in, write
+from evensong_journals.store import create_empty, make_folder, names_in, write
 
 
 def file_to_edit(folder: Path, text: str, *, private: bool) -> Path:
@@ -33,7 +33,10 @@ def _name(private: bool) -> str:
 
 def try_writing(folder: Path) -> None:
     """Raises OSError if no file can be written in the folder."""
-    import tempfile
-
-    with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
-        trial.write(b"trial")
+    # Before Python 3.13, tempfile meets a refusal from Windows by trying two billion more names.
+    trial = folder / f".evensong-trial-{os.urandom(4).hex()}"
+    create_empty(trial)
+    try:
+        trial.write_bytes(b"trial")
+    finally:
+        trial.unlink()

@@ -55,7 +55,9 @@ def _look_in(folder: Path, prefix: str, found: Survey) -> list[tuple[str, bool]]
     folders = []
     stamps = found.stamps
     # Given an open folder, the system need not walk the whole path again for each file.
-    handle = None if sys.platform == "win32" else os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    handle: int | None = None
+    if sys.platform != "win32":
+        handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         with os.scandir(folder if handle is None else handle) as entries:
             for entry in entries:
