@@ -24,6 +24,8 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 INSTALLED = VENV / "evensong-installed"
 """What the environment was made from, and then the extras that it has."""
+PYTHON_TRIED = VENV / "python-tried"
+"""The size and date of the Python that was last found to fit."""
 ESPEAK_OFFERED = VENV / "espeak-offered"
 SOURCES = ("companion", "engine", "journals", "prompts")
 PACKAGE_MANAGERS = {
@@ -79,10 +81,18 @@ def prepare(extras: "list[str]", playing: bool = False) -> None:
     """Bring the environment up to date. When it is, this costs a look at a few files."""
     made_from = str(zlib.crc32(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()))
     recorded = INSTALLED.read_text().split() if INSTALLED.exists() else []
-    if not (PYTHON.exists() and recorded[:1] == [made_from] and set(extras) <= set(recorded)):
+    fits = fits_its_python()
+    if not (fits and recorded[:1] == [made_from] and set(extras) <= set(recorded)):
         extras = sorted({*extras, *recorded[1:]} & set(known_extras()))
+        tell("rebuilding" if recorded and not fits else "preparing", folder=VENV)
+        if not fits:
+            import venv
+
+            venv.create(VENV, clear=True, symlinks=os.name != "nt")
+            INSTALLED.write_text(" ".join(["unfinished", *recorded[1:]]))
         install(extras)
         INSTALLED.write_text(" ".join([made_from, *extras]))
+        fits_its_python()  # Noted now, so that later starts write nothing.
     if sys.platform == "linux" and not ESPEAK_OFFERED.exists() and not shutil.which("espeak-ng"):
         # In play the voice says what it lacks, if it is wanted at all.
         if not install_system_package("espeak-ng", "needs_espeak") and not playing:
@@ -90,12 +100,26 @@ def prepare(extras: "list[str]", playing: bool = False) -> None:
         ESPEAK_OFFERED.touch()
 
 
-def install(extras: "list[str]") -> None:
-    import venv
+def fits_its_python() -> bool:
+    """False if there is no environment, or the Python beneath it has gone or is a new version."""
+    try:
+        rows = (VENV / "pyvenv.cfg").read_text(encoding="utf-8").splitlines()
+        made = dict(row.partition(" = ")[::2] for row in rows)
+        # On Windows, PYTHON is only a launcher. Elsewhere it is a link, which stat follows.
+        beneath = (Path(made["home"], "python.exe") if os.name == "nt" else PYTHON).stat()
+    except (OSError, KeyError):
+        return False
+    stamp = f"{beneath.st_size} {beneath.st_mtime_ns}"
+    if not (PYTHON_TRIED.exists() and PYTHON_TRIED.read_text() == stamp):
+        version = made.get("version", made.get("version_info", "")).split(".")[:2]
+        differs = f"import sys; sys.exit(sys.version.split('.')[:2] != {version})"
+        if not succeeds([str(PYTHON), "-c", differs], quiet=True):
+            return False
+        PYTHON_TRIED.write_text(stamp)
+    return PYTHON.exists()
 
-    tell("preparing", folder=VENV)
-    if not PYTHON.exists():
-        venv.create(VENV, clear=True, symlinks=os.name != "nt")
+
+def install(extras: "list[str]") -> None:
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
     if not succeeds([*installer(), "--quiet", "--editable", project]):
         sys.exit(wording("failed"))
@@ -142,7 +166,7 @@ def install_system_package(package: str, need: str) -> bool:
 
 def system_command(package: str) -> "list[str]":
     for manager, words in PACKAGE_MANAGERS.items():
-        if shutil.which(manager):
+        if sys.platform != "win32" and shutil.which(manager):
             return [*(["sudo"] if os.geteuid() else []), manager, *words.split(), package]
     return []
 

@@ -1,6 +1,7 @@
 """run.py, in a copy of the checkout, with stand-ins for the programs that would install things."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -112,3 +113,37 @@ def test_in_play_the_advice_on_espeak_is_left_to_the_voice(machine):
     done = machine.run("--version")
     assert machine.calls("apt-get install -y espeak-ng")
     assert "To hear it" not in done.stderr
+
+
+def upgrade_python(machine, *, new_version):
+    """The environment's link now leads to another file, as it does after an upgrade."""
+    link = machine.checkout / ".venv/bin/python"
+    link.unlink()
+    machine.has("python", f'exec {sys.executable} "$@"')
+    link.symlink_to(machine.programs / "python")
+    if new_version:
+        made = machine.checkout / ".venv/pyvenv.cfg"
+        made.write_text(re.sub(r"version = .*", "version = 3.9.2", made.read_text()))
+
+
+@pytest.mark.parametrize("gone", [False, True])
+def test_a_new_python_gets_a_new_environment_with_the_same_extras(machine, gone):
+    machine.run("install", "piper", "listen")
+    upgrade_python(machine, new_version=True)
+    if gone:
+        (machine.programs / "python").unlink()
+    machine.has("uv", "exit 1")
+    assert "Python has changed" in machine.run("--version").stderr
+    machine.has("uv")
+    machine.run("--version")
+    machine.run("--version")
+    assert [call.rpartition("[")[2] for call in machine.calls("uv")] == ["listen,piper]"] * 3
+    assert (machine.checkout / ".venv/bin/python").samefile(sys.executable)
+
+
+def test_a_patched_python_is_tried_once_and_needs_no_internet(machine):
+    machine.run("install", "piper")
+    upgrade_python(machine, new_version=False)
+    machine.run("install", "piper")
+    machine.run("install", "piper")
+    assert (len(machine.calls("uv")), len(machine.calls("python -c"))) == (1, 1)
