@@ -10,16 +10,25 @@ from contextlib import contextmanager
 import pytest
 
 COMMAND = [sys.executable, "-m", "evensong_companion"]
+WINDOWS = sys.platform == "win32"
 
 
 def need(present, what):
-    """Skip for want of something that a new machine lacks. CI installs it all, so there, fail."""
+    """Skip for want of something that a new machine lacks. CI installs it all, so there, fail.
+
+    It does so on Linux. What Windows lacks has been tested there by then.
+    """
     if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        (pytest.fail if os.environ.get("CI") and not WINDOWS else pytest.skip)(f"needs {what}")
+
+
+def need_unix(what):
+    need(not WINDOWS, what)
 
 
 def bound_by_permissions():
     """A command to run another through. Root may write anywhere, until it gives that up."""
+    need_unix("permission bits")
     if os.geteuid() != 0:
         return []
     need(shutil.which("setpriv"), "setpriv")

@@ -13,7 +13,7 @@ import time
 import pexpect
 import pyte
 
-from tests.support import COMMAND, seeded
+from tests.support import COMMAND, need_unix, seeded
 
 PATIENCE = int(os.environ.get("EVENSONG_TEST_PATIENCE", "60"))
 """Seconds before a wait fails. It is long because a busy machine must not fail a test."""
@@ -39,6 +39,7 @@ class Terminal:
     """It never answers a request for the cursor's position, as some real terminals do not."""
 
     def __init__(self, command, environment=None, columns=80, rows=24):
+        need_unix("a pseudo-terminal")
         environment = {**(environment or os.environ)}
         environment.setdefault("TERM", "xterm-256color")
         self.screen = _Screen(columns, rows)

@@ -19,6 +19,7 @@ MAY_USE = {
 LAYERS = {
     "evensong_journals": ["text", "store", "saves", "pages", "index export"],
     "evensong_companion": [
+        "system",
         "home text toml_files",
         "config packs stories story_files",
         "models",
@@ -42,7 +43,7 @@ FILE_CALL = re.compile(
 OPEN_OTHER_FILES = {
     "evensong_prompts.book",  # the built-in pack
     "evensong_journals.export.book",  # its style sheet
-    "evensong_companion.cli",  # the null device
+    "evensong_companion.system.streams",  # the null device
     "evensong_companion.fronts.screen",
     "evensong_companion.input.own_words.table",
     "evensong_companion.models.child",

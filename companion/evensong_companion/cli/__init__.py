@@ -1,8 +1,6 @@
 """The `evensong` command. Each family of commands is a module, imported when it is called for."""
 
 import gc
-import io
-import os
 import sys
 from importlib import import_module
 
@@ -10,6 +8,7 @@ import click
 
 from evensong_companion import __version__
 from evensong_companion.cli.options import command_flags, open_app
+from evensong_companion.system import streams
 from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
@@ -86,9 +85,10 @@ def evensong(context: click.Context) -> None:
 def main() -> None:
     # Starting makes many objects and no garbage. Looking for it cost a tenth of the time.
     gc.set_threshold(25_000)
-    _use_utf8()
+    streams.prepare()
     try:
-        evensong(prog_name="evensong")
+        # Click would otherwise take a player's $, % and * for variables and file names.
+        evensong(prog_name="evensong", windows_expand_args=False)
     except Refusal as refusal:
         _fail(say(refusal.key, **refusal.facts))
     except MemoryError:
@@ -98,16 +98,6 @@ def main() -> None:
         _fail(say(key, path=error.filename, cause=error.strerror or error))
     finally:
         gc.freeze()  # Nor need Python look for it on the way out.
-
-
-def _use_utf8() -> None:
-    """Read and write any text in any locale. A locale that is only ASCII is taken for UTF-8."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            own = stream.isatty() and stream.encoding.lower() not in ("ascii", "ansi_x3.4-1968")
-            stream.reconfigure(encoding=stream.encoding if own else "utf-8", errors="replace")
-    if sys.stdin is None:
-        sys.stdin = open(os.devnull)  # noqa: PTH123, SIM115
 
 
 def _fail(message: str) -> None:

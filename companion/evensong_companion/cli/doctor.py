@@ -6,13 +6,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from evensong_companion import system
 from evensong_companion.cli.app import App
 from evensong_companion.cli.options import command, open_app
 from evensong_companion.dictation.listener import trial
 from evensong_companion.dictation.model import MODELS, ready_model
 from evensong_companion.models.extras import has_extra, install_command
 from evensong_companion.speech.catalogue import PIPER_VOICES, is_downloaded, short_name, voice_label
-from evensong_companion.speech.process import consulting, platform_name
+from evensong_companion.speech.process import consulting
 from evensong_companion.speech.script import Phrase
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import consult
@@ -127,7 +128,7 @@ def _speaker(app: App, voice: str, phrase: Phrase) -> Finding:
 
 
 def _speaker_fix(app: App) -> str:
-    return app.book.say(f"doctor.fix_speaker.{platform_name()}")
+    return app.book.say(f"doctor.fix_speaker.{system.NAME}")
 
 
 def _natural_voices(app: App) -> Finding:

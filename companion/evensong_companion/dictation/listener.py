@@ -1,6 +1,5 @@
 """The game's end of the listening process."""
 
-import sys
 import threading
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Literal, NamedTuple
 
+from evensong_companion import system
 from evensong_companion.models.child import Child, Message
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book
@@ -54,9 +54,8 @@ class Fault(Refusal):
         self.kind = news.fault
 
     def fix(self, book: Book) -> str:
-        platform = sys.platform if sys.platform in ("darwin", "win32") else "linux"
         missing = self.kind == "no_microphone"
-        return book.say(f"listening.microphone_fix.{platform}") if missing else ""
+        return book.say(f"listening.microphone_fix.{system.NAME}") if missing else ""
 
 
 class Listener:

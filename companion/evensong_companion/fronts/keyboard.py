@@ -17,7 +17,9 @@ from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from evensong_companion.fronts.screen import hang_up, write
+from evensong_companion.system.surrogates import Surrogates
 
+_WINDOWS = sys.platform == "win32"
 _ENTER = KeyPress(Keys.Enter, "\r")
 _PAUSE = 0.04
 """Keys that come closer together than this belong to one escape sequence, or to one paste."""
@@ -37,6 +39,7 @@ class Keyboard:
         self._input.flush_keys = self._paused  # type: ignore[method-assign]
         self._pasting = False
         self._held: list[KeyPress] = []
+        self._surrogates = Surrogates()
 
     def application(self, body: Container, bindings: KeyBindings) -> Application[str]:
         bindings.add("c-z")(lambda event: event.app.suspend_to_background())
@@ -46,7 +49,7 @@ class Keyboard:
             erase_when_done=True,
             include_default_pygments_style=False,
             color_depth=ColorDepth.DEPTH_8_BIT,
-            terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,
+            terminal_size_polling_interval=0.5 if _WINDOWS else None,
             input=self._input,
             output=self._output,
         )
@@ -66,10 +69,11 @@ class Keyboard:
     def _arrived(self) -> list[KeyPress]:
         keys = self._read_keys()
         # A Unix terminal sends only keys. The Windows console also reports focus and key releases.
-        if keys or sys.platform != "win32":
+        if keys or not _WINDOWS:
             self._on_key()
-        if sys.platform == "win32":
-            return [key for key in keys if len(keys) > 1 or key.key != Keys.Escape]
+        if _WINDOWS:
+            lone_escape = [key.key for key in keys] == [Keys.Escape]
+            keys = [] if lone_escape else [whole for key in keys for whole in self._whole(key)]
         keys, self._held = self._held + keys, []
         several_lines = any(key.key == Keys.Enter for key in keys[:-1])
         self._pasting |= len(keys) >= (40 if several_lines else 256)
@@ -79,6 +83,13 @@ class Keyboard:
             return keys
         # An Enter typed before the prompt was ready arrives as Ctrl-J, and so does a script's.
         return [_ENTER if key.key == Keys.ControlJ else key for key in keys]
+
+    def _whole(self, key: KeyPress) -> list[KeyPress]:
+        if key.key == Keys.BracketedPaste:
+            return [KeyPress(key.key, self._surrogates.joined(key.data))]
+        if isinstance(key.key, Keys):
+            return [key]
+        return [KeyPress(character) for character in self._surrogates.joined(key.data)]
 
     def _pasted(self, keys: list[KeyPress]) -> list[KeyPress]:
         """Gather up a paste from a terminal that does not mark one."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from evensong_companion.fronts import Backdrop, Front
 from evensong_companion.fronts.piped import PipedLines
 from evensong_companion.fronts.screen import window, write
-from evensong_companion.fronts.typesetting import PROMPT, Row, Typesetter
+from evensong_companion.fronts.typesetting import Row, Typesetter
 from evensong_companion.fronts.windowfuls import Paragraph, Windowfuls
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Question
@@ -25,8 +25,7 @@ class PlainFront(Front):
         self._private = False
         self._piped = PipedLines()
         self._keys = None
-        # The Windows console edits a line by itself, with no escape sequences.
-        if self.interactive and sys.platform != "win32":
+        if self.interactive:
             from evensong_companion.fronts import plain_keys
 
             self._keys = plain_keys.PlainKeys(lambda: self.on_key())
@@ -50,8 +49,8 @@ class PlainFront(Front):
     def read(self, question: Question, backdrop: Backdrop) -> str:
         if (command := self._begin_reading()) is not None:
             return command
-        if self.interactive:
-            return self._typed(PROMPT, self._draft(backdrop))
+        if self._keys:
+            return self._keys.read(self._draft(backdrop))
         return self._echoed(self._piped.line(), question.private)
 
     def read_passage(self, backdrop: Backdrop) -> str:
@@ -75,20 +74,12 @@ class PlainFront(Front):
 
     def _draft(self, backdrop: Backdrop) -> str:
         early, self._early = self._early, ""
-        return _joined(backdrop.draft if self._keys else "", early)
-
-    def _typed(self, prompt: str, draft: str = "") -> str:
-        if self._keys:
-            return self._keys.read(draft, prompt=prompt)
-        write(prompt + draft)
-        return draft + self._echoed(self._piped.line(), self._private)
+        return _joined(backdrop.draft, early)
 
     def _echoed(self, answer: str, private: bool) -> str:
         """Show an answer that nobody typed, so that a transcript reads as a conversation."""
         self._private = private
-        if self.interactive:
-            self.on_key()
-        elif private and answer.strip():
+        if private and answer.strip():
             self._show(self._set(self._type.answer(self._book.say("front.private"))))
         else:
             self._show(self._set(self._type.answer(answer)))
@@ -115,12 +106,13 @@ class PlainFront(Front):
         self._show(windowful)
 
     def _wants_more(self, browsing: bool) -> bool:
+        assert self._keys
         invitation = self._book.say("front.enter_or_stop" if browsing else "front.enter") + " "
         try:
-            typed = self._typed(invitation).strip()
+            typed = self._keys.read("", prompt=invitation).strip()
         except (EOFError, KeyboardInterrupt) as leaving:
             # It is put off until the next read, where play is ready for it.
-            self._early = _joined(self._early, self._keys.unsent() if self._keys else "")
+            self._early = _joined(self._early, self._keys.unsent())
             self._cut_short = leaving
             return False
         if browsing and typed.lower() in ("q", "quit", "stop"):
@@ -128,7 +120,7 @@ class PlainFront(Front):
         if typed.lower() in _AT_ONCE:
             self._cut_short = typed
             return False
-        if typed == "/dictate" and self._keys:
+        if typed == "/dictate":
             typed = self._keys.unsent()
         self._early = _joined(self._early, typed)
         return True

@@ -1,12 +1,6 @@
-"""Lines from a person at a Unix terminal in plain mode, taken a key at a time."""
+"""Lines from a person at a terminal in plain mode, taken a key at a time."""
 
-import codecs
-import os
 import re
-import select
-import signal
-import sys
-import termios
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,6 +10,8 @@ from evensong_companion.fronts import Interrupted
 from evensong_companion.fronts.plain_line import PlainLine
 from evensong_companion.fronts.screen import hang_up, write
 from evensong_companion.fronts.typesetting import PROMPT
+from evensong_companion.system import TerminalGone
+from evensong_companion.system.keys import terminal_keys
 from evensong_journals.text import printable
 
 _KEY = re.compile(
@@ -30,9 +26,7 @@ _PASTE_PAUSE = 0.05
 class PlainKeys:
     def __init__(self, on_key: Callable[[], None]) -> None:
         self._on_key = on_key
-        self._input = sys.stdin.fileno()
-        self._decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
-        self._woken, self._wake = os.pipe()
+        self._terminal = terminal_keys()
         self._keys: deque[str] = deque()
         self._typed_ahead = 0
         self._pasting_until = 0.0
@@ -46,8 +40,7 @@ class PlainKeys:
         True if a whole answer is waiting, which is more than Enter alone.
         """
         with self._key_by_key():
-            if select.select([self._input], [], [], 0)[0]:
-                self._take_in()
+            self._take_in(0)
         self._typed_ahead = len(self._keys)
         return len({key in _ENTER for key in self._keys}) == 2
 
@@ -68,12 +61,12 @@ class PlainKeys:
 
     def interrupt(self) -> None:
         self._interrupted = True
-        os.write(self._wake, b".")
+        self._terminal.wake()
 
     def show(self, text: str) -> None:
         self._notices.append(text)
         if self._reading:
-            os.write(self._wake, b".")
+            self._terminal.wake()
         else:
             self._show_notices()
 
@@ -106,8 +99,8 @@ class PlainKeys:
     def _mid_paste(self) -> bool:
         """Whether more came with this Enter. Plain mode cannot ask a terminal to mark a paste."""
         wait = max(self._pasting_until - time.monotonic(), 0)
-        if not self._keys and select.select([self._input], [], [], wait)[0]:
-            self._take_in()
+        if not self._keys:
+            self._take_in(wait)
         if re.fullmatch(r"/\w+ *", self._line.text):
             return False
         return any(key not in _ENTER for key in self._keys) or bool(self._keys and wait)
@@ -135,7 +128,8 @@ class PlainKeys:
             case "\x0b":
                 line.delete(len(line.after.partition("\n")[0]))
             case "\x1a":
-                self._suspend()
+                if self._terminal.suspend():
+                    line.show()
             case _:
                 line.insert(printable(key))
 
@@ -151,21 +145,13 @@ class PlainKeys:
             if self._keys:
                 self._typed_ahead -= 1
                 return self._keys.popleft()
-            ready = select.select([self._input, self._woken], [], [])[0]
-            if self._woken in ready:
-                os.read(self._woken, 4096)
-            if self._input in ready:
-                self._take_in()
+            self._take_in(None)
 
-    def _take_in(self) -> None:
-        arrived = b""
-        with suppress(OSError):
-            arrived = os.read(self._input, 65536)
-        if not arrived:
-            hang_up()
-        self._on_key()
-        self._keys += _KEY.findall(self._decoder.decode(arrived))
-        if len(arrived) > _PASTE_BYTES:
+    def _take_in(self, wait: float | None) -> None:
+        if arrived := self._terminal.take(wait):
+            self._on_key()
+            self._keys += _KEY.findall(arrived)
+        if len(arrived.encode()) > _PASTE_BYTES:
             self._pasting_until = time.monotonic() + _PASTE_PAUSE
 
     def _show_notices(self) -> None:
@@ -173,28 +159,10 @@ class PlainKeys:
             while True:
                 write(self._notices.popleft())
 
-    def _suspend(self) -> None:
-        ours = termios.tcgetattr(self._input)
-        termios.tcsetattr(self._input, termios.TCSANOW, self._usual)
-        os.kill(0, signal.SIGTSTP)
-        termios.tcsetattr(self._input, termios.TCSANOW, ours)
-        self._line.show()
-
     @contextmanager
     def _key_by_key(self) -> Iterator[None]:
-        """Left to itself, a terminal holds keys back until Enter and cuts lines at 4,095 bytes."""
         try:
-            self._usual = termios.tcgetattr(self._input)
-            mode = termios.tcgetattr(self._input)
-            mode[0] &= ~termios.ICRNL
-            mode[3] &= ~(termios.ICANON | termios.ECHO | termios.IEXTEN)
-            mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
-            mode[6][termios.VSUSP] = os.fpathconf(self._input, "PC_VDISABLE")
-            termios.tcsetattr(self._input, termios.TCSANOW, mode)
-        except termios.error:
+            with self._terminal.key_by_key():
+                yield
+        except TerminalGone:
             hang_up()
-        try:
-            yield
-        finally:
-            with suppress(termios.error):
-                termios.tcsetattr(self._input, termios.TCSANOW, self._usual)

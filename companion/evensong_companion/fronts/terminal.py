@@ -1,8 +1,6 @@
 """The full REPL: a transcript that scrolls like any other, with a prompt and status line below."""
 
-import os
 import re
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -13,6 +11,7 @@ from evensong_companion.fronts import Backdrop, Front, Interrupted
 from evensong_companion.fronts.palette import painted
 from evensong_companion.fronts.screen import window, write
 from evensong_companion.fronts.typesetting import MEASURE, Row, Typesetter
+from evensong_companion.system.streams import allow_escape_sequences
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Question
 
@@ -36,8 +35,7 @@ class TerminalFront(Front):
         self._unsent: Callable[[], str] = lambda: ""
         """Looked up when asked for, since a signal may end a read at any line of it."""
         self._asked: Question | None = None
-        if sys.platform == "win32":
-            os.system("")  # This leaves an older console able to read escape sequences.
+        allow_escape_sequences()
 
     # prompt-toolkit takes longer to load than all the rest, so the first words do not wait for it.
 

@@ -1,7 +1,6 @@
 """Handing text to the player's own editor."""
 
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -11,11 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from evensong_companion.system import shell
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import read_text, version
 from evensong_journals.store.scratch import discard, file_to_edit
 
-_USUAL_EDITORS = ("notepad",) if sys.platform == "win32" else ("nano", "editor", "vim", "vi")
 _AT_ONCE = 3
 """Seconds. An editor that is back sooner, having saved nothing, may only have opened a window."""
 
@@ -47,7 +46,7 @@ def edit_text(initial: str, folder: Path, private: bool, rescue: Callable[[str],
 
 def edit_file(path: Path) -> None:
     variable = "VISUAL" if os.environ.get("VISUAL", "").strip() else "EDITOR"
-    editor = os.environ.get(variable, "").strip() or next(filter(shutil.which, _USUAL_EDITORS), "")
+    editor = os.environ.get(variable, "").strip() or next(filter(shutil.which, shell.EDITORS), "")
     if not editor:
         raise Refusal("editor.none")
     before, began = version(path), time.monotonic()
@@ -64,8 +63,8 @@ def edit_file(path: Path) -> None:
 def _words(editor: str) -> list[str]:
     if whole := shutil.which(editor):
         return [whole]
-    program, *arguments = shlex.split(editor, posix=sys.platform != "win32")
-    program = os.path.expanduser(program.strip('"'))  # noqa: PTH111
+    program, *arguments = shell.split(editor)
+    program = os.path.expanduser(program)  # noqa: PTH111
     return [shutil.which(program) or program, *arguments]
 
 

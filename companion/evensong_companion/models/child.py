@@ -80,7 +80,8 @@ class Parent:
 
             # PR_SET_PDEATHSIG, SIGKILL. A child that has hung would not notice its input ending.
             ctypes.CDLL(None).prctl(1, 9)
-        # Libraries print, and may read: neither must touch the pipes.
+        # Libraries print, and may read: neither must touch the pipes. On Windows, NumPy and others
+        # look at standard input as they load, and would wait for ever if a thread were reading it.
         self.orders: Iterator[Message] = map(json.loads, os.fdopen(os.dup(0), "rb"))
         self._output = os.fdopen(os.dup(1), "wb")
         self._replying = threading.Lock()

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from evensong_companion.system import shell
 from evensong_engine.refusal import Refusal
 
 EXTRAS = {"piper": "piper", "listen": "faster_whisper"}
@@ -55,21 +55,20 @@ def install_command(extra: str) -> str:
     prefix = Path(sys.prefix)
     source, editable = _source()
     if script := _checkout_script():
-        python = "py" if sys.platform == "win32" else "python3"
         near = script.parent == Path.cwd()
-        return _shell(python, script.name if near else str(script), "install", extra)
+        return shell.joined(shell.PYTHON, script.name if near else str(script), "install", extra)
 
     # uv makes a tool's environment afresh, dropping any extra that is not named again.
     wanted = ",".join(each for each in EXTRAS if each == extra or has_extra(each))
     named = f"evensong[{wanted}] @ {source}" if "://" in source else f"{source}[{wanted}]"
     what = ["--editable", named] if editable else [named]
     if (prefix / "uv-receipt.toml").exists():
-        return _shell("uv", "tool", "install", "--force", *what)
+        return shell.joined("uv", "tool", "install", "--force", *what)
     if (prefix / "pipx_metadata.json").exists():
-        return _shell("pipx", "install", "--force", *what)
+        return shell.joined("pipx", "install", "--force", *what)
     if find_spec("pip") is None:
-        return _shell("uv", "pip", "install", "--python", sys.executable, *what)
-    return _shell(sys.executable, "-m", "pip", "install", *what)
+        return shell.joined("uv", "pip", "install", "--python", sys.executable, *what)
+    return shell.joined(sys.executable, "-m", "pip", "install", *what)
 
 
 def _checkout_script() -> Path | None:
@@ -94,7 +93,3 @@ def _source() -> tuple[str, bool]:
         return url2pathname(urlsplit(url).path), origin.get("dir_info", {}).get("editable", False)
     # With no record it must not be the bare name, which on PyPI could be a stranger's package.
     return url or ".", False
-
-
-def _shell(*words: str) -> str:
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

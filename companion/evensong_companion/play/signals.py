@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 
+from evensong_companion.system.closing import SIGNALS, closing_is_signalled
+
 _leaving = SimpleNamespace(held=0, asked=False)
 
 
 @contextmanager
 def leaving_on_signals() -> Iterator[None]:
     """Treat a hang-up, or a request to end, as Ctrl-C."""
-    names = [name for name in ("SIGINT", "SIGHUP", "SIGTERM") if hasattr(signal, name)]
-    before = {name: signal.signal(getattr(signal, name), _leave) for name in names}
+    before = {number: signal.signal(number, _leave) for number in SIGNALS}
     try:
-        yield
+        with closing_is_signalled():
+            yield
     finally:
-        for name, handler in before.items():
-            signal.signal(getattr(signal, name), handler)
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 @contextmanager

@@ -89,14 +89,10 @@ class Voice:
         if timeout is not None or threading.current_thread() is not threading.main_thread():
             return self._quiet.wait(timeout)
 
-        from evensong_companion.speech.keys import watching_keys
+        from evensong_companion.speech.keys import until_key_or
 
-        try:
-            with watching_keys() as pressed:
-                while self.busy and not pressed():
-                    self._quiet.wait(0.01)
-        except KeyboardInterrupt:
-            pass
+        with suppress(KeyboardInterrupt):
+            until_key_or(self._quiet.wait)
         finished = not self.busy
         self.hush()
         return finished

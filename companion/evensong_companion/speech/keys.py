@@ -1,40 +1,21 @@
 """Noticing a key while the voice finishes and no question is open."""
 
-import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+
+from evensong_companion.system import TerminalGone
+from evensong_companion.system.keys import terminal_keys
+
+_GLANCE = 0.01
 
 
-@contextmanager
-def watching_keys() -> Iterator[Callable[[], bool]]:
-    """Yields a function that says whether a key was pressed, and swallows that key."""
-    if not _in_foreground():
-        yield lambda: False
-    elif sys.platform == "win32":
-        import msvcrt
-
-        yield lambda: bool(msvcrt.kbhit() and msvcrt.getwch())
-    else:
-        import select
-        import termios
-        import tty
-
-        keyboard = sys.stdin.fileno()
-        before = termios.tcgetattr(keyboard)
-        try:
-            tty.setcbreak(keyboard, termios.TCSANOW)
-            yield lambda: bool(select.select([keyboard], [], [], 0)[0])
-        finally:
-            # The terminal may have been closed meanwhile.
-            with suppress(termios.error):
-                termios.tcsetattr(keyboard, termios.TCSAFLUSH, before)
-
-
-def _in_foreground() -> bool:
-    try:
-        if sys.platform == "win32":
-            return sys.stdin.isatty()
-        return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
-    except (OSError, ValueError):
-        return False
+def until_key_or(quiet: Callable[[float], bool]) -> None:
+    """`quiet` waits for at most so many seconds. A key that ends the wait is swallowed."""
+    keys = terminal_keys()
+    if not keys.in_foreground():
+        while not quiet(_GLANCE):
+            pass
+        return
+    with suppress(TerminalGone), keys.key_by_key():
+        while not (quiet(_GLANCE) or keys.take(0)):
+            pass

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from evensong_companion import system
 from evensong_companion.home import Home
 from evensong_companion.models.child import Child, Message
 from evensong_companion.speech.catalogue import piper_model
@@ -82,13 +82,9 @@ def failure(message: Message) -> Refusal:
     return Refusal(message["key"], fix=engine_fix(), **message["facts"])
 
 
-def platform_name() -> str:
-    return {"darwin": "macos", "win32": "windows"}.get(sys.platform, "linux")
-
-
 def engine_fix() -> str:
-    if platform_name() != "linux":
-        return say(f"voice.fix_engine.{platform_name()}")
+    if system.NAME != "linux":
+        return say(f"voice.fix_engine.{system.NAME}")
     for program, command in _INSTALLERS.items():
         if shutil.which(program):
             return say("voice.fix_engine.command", command=command)

@@ -12,6 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from evensong_companion.fronts import Backdrop, Interrupted
+from evensong_companion.system import streams
+from evensong_companion.system.closing import SIGNALS
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line, Option, Question
 
@@ -30,6 +32,7 @@ BACKDROP = Backdrop(
 
 
 def main(mode, report):
+    streams.prepare()
     if mode == "plain":
         from evensong_companion.fronts.plain import PlainFront as Front
     else:
@@ -45,14 +48,12 @@ def main(mode, report):
 
     front = Front(Book())
     front.on_key = lambda: record("key")
-    signal.signal(signal.SIGHUP, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in SIGNALS:
+        signal.signal(number, signal.default_int_handler)
     notice = Line("notice", "The voice has stopped.", "notice")
-    for number, act in (
-        (signal.SIGUSR1, front.interrupt),
-        (signal.SIGUSR2, lambda: front.tell([notice])),
-    ):
-        signal.signal(number, lambda *_, act=act: threading.Thread(target=act).start())
+    for name, act in (("SIGUSR1", front.interrupt), ("SIGUSR2", lambda: front.tell([notice]))):
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda *_, act=act: threading.Thread(target=act).start())
     question, backdrop = PASSAGE, BACKDROP
     try:
         while True:

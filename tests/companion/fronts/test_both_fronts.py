@@ -1,7 +1,6 @@
 """What the plain front and the full REPL both promise at a terminal."""
 
 import signal
-import termios
 
 import pytest
 
@@ -90,7 +89,7 @@ def test_leaving_keeps_the_draft_and_gives_the_terminal_back(either, key, end):
     either.press(key)
     assert either.recorded(end) == ["half a thought"]
     assert either.wait_for_exit() == 0
-    assert termios.tcgetattr(either.process.child_fd)[3] & termios.ECHO
+    assert either.process.getecho()
 
 
 def test_nothing_is_unsent_once_it_has_been_sent(either):

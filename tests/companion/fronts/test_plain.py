@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support import need_unix
+
 STAGE = Path(__file__).with_name("stage.py")
 
 
@@ -43,7 +45,7 @@ def test_a_piped_line_is_one_answer_whatever_its_bytes_or_ending(tmp_path):
 
 def test_piped_answers_are_echoed_unless_they_are_private(tmp_path):
     done, _ = piped(tmp_path, b"I knock.\n/private\nsecret\n/private\n/write\nsecret\n.\n")
-    assert b"Enter to go on.\n> I knock.\nTell it.\n" in done.stdout
+    assert b"Enter to go on.\n> I knock.\nTell it.\n" in done.stdout.replace(b"\r", b"")
     assert b"secret" not in done.stdout
 
 
@@ -55,6 +57,7 @@ def test_plain_mode_loads_neither_prompt_toolkit_nor_rich(tmp_path):
 
 
 def test_interrupting_a_wait_on_a_pipe_loses_no_line(tmp_path):
+    need_unix("signals")
     report = tmp_path / "report"
     command = [sys.executable, STAGE, "plain", report]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

@@ -1,11 +1,12 @@
-import shlex
 import sys
 
 import pytest
 
 from evensong_companion.input.editor import edit_text
+from evensong_companion.system import shell
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book
+from tests.support import WINDOWS, need_unix
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def editor(monkeypatch):
 
     def use(code, variable="EDITOR"):
         program = f"import os, pathlib, sys; path = pathlib.Path(sys.argv[1]); {code}"
-        monkeypatch.setenv(variable, shlex.join([sys.executable, "-c", program]))
+        monkeypatch.setenv(variable, shell.joined(sys.executable, "-c", program))
 
     return use
 
@@ -35,6 +36,7 @@ def test_visual_comes_before_editor(editor, tmp_path):
 
 
 def test_the_file_is_private_and_goes_with_the_editors_backups(editor, tmp_path):
+    need_unix("permission bits")
     editor(
         "path.with_suffix('.bak').touch();"
         "path.write_text(f'{path.stat().st_mode & 0o777:o} {path.parent.stat().st_mode & 0o777:o}')"
@@ -63,5 +65,21 @@ def test_an_editor_that_cannot_start_is_named_and_the_text_is_kept(monkeypatch, 
 
 
 def test_ctrl_c_belongs_to_the_editor_while_it_is_open(editor, tmp_path):
+    need_unix("signals")
     editor("os.kill(os.getppid(), 2); path.write_text('still here')")
     assert edit_text("", tmp_path, False, print) == "still here"
+
+
+@pytest.mark.parametrize("quote", "\"'")
+def test_an_editors_arguments_lose_their_quotes(monkeypatch, tmp_path, quote):
+    (script := tmp_path / "my editor.py").write_text(
+        "import sys; open(sys.argv[-1], 'w').write('|'.join(sys.argv[1:-1]))"
+    )
+    words = f'"{sys.executable}" "{script}" -w "two words" --title="a b" #1'
+    monkeypatch.setenv("VISUAL", words.replace('"', quote))
+    assert edit_text("", tmp_path, False, print) == "-w|two words|--title=a b|#1"
+
+
+@pytest.mark.skipif(not WINDOWS, reason="elsewhere these two characters quote")
+def test_a_windows_path_keeps_its_backslashes_and_apostrophes():
+    assert shell.split(r"C:\Users\O'Neil\ed.exe -w") == [r"C:\Users\O'Neil\ed.exe", "-w"]
