@@ -46,10 +46,13 @@ def may_download():
 def installed(model, prepare=None):
     """The folder of a `models.Model`, downloaded if that is allowed. Otherwise the test skips."""
     from evensong_companion.models.downloads import install
+    from evensong_journals.store.lock import held
 
     folder = model_folder() / model.name
     if not folder.is_dir() and may_download():
-        install(model, folder, prepare=prepare)
+        with held(model_folder() / f"{model.name}.wanted", 1200, TimeoutError(model.name)):
+            if not folder.is_dir():  # Another test may have wanted it too.
+                install(model, folder, prepare=prepare)
     need(folder.is_dir(), f"the model {model.name}: set EVENSONG_TEST_MODELS to download it")
     return folder
 

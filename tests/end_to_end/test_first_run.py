@@ -95,7 +95,9 @@ def test_a_download_that_fails_is_explained_and_play_goes_on(evensong, home, tmp
 
 def test_the_natural_voice_is_installed_from_there(evensong, home, tmp_path):
     for file in SUGGESTED.files:
-        served = tmp_path / "hub" / SUGGESTED.repository / "resolve/main" / file.path
+        served = (
+            tmp_path / "hub" / SUGGESTED.repository / "resolve" / SUGGESTED.revision / file.path
+        )
         served.parent.mkdir(parents=True, exist_ok=True)
         served.symlink_to(installed(SUGGESTED) / served.name)
     with Terminal.evensong(evensong, HF_ENDPOINT=(tmp_path / "hub").as_uri()) as terminal:

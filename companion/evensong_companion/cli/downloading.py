@@ -5,7 +5,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from evensong_companion.console import Console
-from evensong_companion.models.downloads import Model, hub, install
+from evensong_companion.models.downloads import Model, install
+from evensong_companion.models.hub import hub
 from evensong_companion.play.loop import Loop
 from evensong_companion.progress import progress
 

@@ -7,7 +7,8 @@ from evensong_companion.cli.downloading import fetch
 from evensong_companion.dictation import model as whisper
 from evensong_companion.dictation.listener import trial
 from evensong_companion.models import extras
-from evensong_companion.models.downloads import Model, hub
+from evensong_companion.models.downloads import Model
+from evensong_companion.models.hub import hub
 from evensong_companion.speech import catalogue
 from evensong_companion.speech.process import consulting
 from evensong_companion.speech.script import Phrase

@@ -11,6 +11,11 @@ from evensong_journals.store import make_folder
 PUBLISHED = ("model.safetensors", "config.json", "generation_config.json", "tokenizer.json")
 CONVERTED = ("model.bin", "config.json", "tokenizer.json")
 
+_REVISIONS = {
+    "tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    "base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
+    "small": "973afd24965f72e36ca33b3055d56a652f456b4d",
+}
 _TOKENIZER = 2_480_466, "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
 _SIZES_AND_DIGESTS = {
     "tiny": (
@@ -36,6 +41,7 @@ MODELS = {
     name: Model(
         f"whisper-{name}",
         f"openai/whisper-{name}",
+        _REVISIONS[name],
         tuple(ModelFile(path, *each) for path, each in zip(PUBLISHED, files, strict=True)),
     )
     for name, files in _SIZES_AND_DIGESTS.items()
@@ -84,7 +90,8 @@ def converted_copy(home: Home, published: Path) -> Path:
     folder = home.models / "whisper-own"
     try:
         # With nothing to fetch, this only sees that the folder appears whole or not at all.
-        install(Model(folder.name, "", ()), folder, prepare=lambda new: prepare(new, published))
+        nothing = Model(folder.name, "", "", ())
+        install(nothing, folder, prepare=lambda new: prepare(new, published))
     except (SafetensorError, ValueError, LookupError, TypeError) as error:
         raise Refusal("dictation.unusable", path=published) from error
     return folder

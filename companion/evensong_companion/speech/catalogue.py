@@ -8,11 +8,13 @@ from evensong_companion.models.extras import require_extra
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Book
 
+_REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
+
 
 def _voice(name: str, model: tuple[int, str], config: tuple[int, str]) -> Model:
     path = f"en/{name.replace('-', '/')}/{name}.onnx"
     files = ModelFile(path, *model), ModelFile(f"{path}.json", *config)
-    return Model(name, "rhasspy/piper-voices", files)
+    return Model(name, "rhasspy/piper-voices", _REVISION, files)
 
 
 _VOICES = (
@@ -52,7 +54,7 @@ def downloadable(name: str) -> Model | None:
 
 def is_downloaded(home: Home, model: Model) -> bool:
     folder = home.models / model.name
-    return all((folder / file.path.rpartition("/")[2]).is_file() for file in model.files)
+    return all((folder / file.name).is_file() for file in model.files)
 
 
 def is_path(name: str) -> bool:

@@ -65,4 +65,4 @@ def test_a_folder_with_no_good_model_is_refused_and_changes_nothing(
     for name in files:
         (folder / name).write_text("{}")
     assert cause in evensong("dictation", "--folder", folder, status=1).stderr
-    assert not [path for path in home.rglob("*") if path.is_file()]
+    assert not [path for path in home.rglob("*") if path.is_file() and path.suffix != ".lock"]
