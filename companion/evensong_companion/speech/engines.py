@@ -5,9 +5,11 @@ import os
 import re
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
+from evensong_companion.speech import sapi
 from evensong_companion.speech.speaker import RATE, decoded
 from evensong_engine.refusal import Refusal
 
@@ -31,6 +33,8 @@ class SystemEngine:
         try:
             import pyttsx3
 
+            if sys.platform == "win32":
+                sapi.pass_over_broken_voices()
             self._engine = pyttsx3.init()
         except Exception as error:
             raise Refusal("voice.no_engine") from error
@@ -46,7 +50,7 @@ class SystemEngine:
             # A file in memory, so that the player's words never reach a disk as sound.
             self._file = Path(f"/proc/self/fd/{os.memfd_create('phrase')}")
         else:
-            self._file = Path(folder, "phrase.aiff" if self.name == "nsss" else "phrase.wav")
+            self._file = Path(folder, "0.aiff" if self.name == "nsss" else "0.wav")
         self._on_disk = bool(folder)
         self.voice = self._choose(voice) if voice else self._choose_english()
 
@@ -73,7 +77,9 @@ class SystemEngine:
             return decoded(self._file.read_bytes()), RATE
         finally:
             if self._on_disk:
-                self._file.unlink(missing_ok=True)
+                with suppress(OSError):  # A voice that failed may still have it open.
+                    self._file.unlink()
+                self._file = self._file.with_stem(str(int(self._file.stem) + 1))
 
     def _complete(self, text: str) -> None:
         if self.name == "sapi5":
@@ -109,16 +115,22 @@ class SystemEngine:
         """The system's own choice stands, unless it does not speak English."""
         if self.name == "espeak":
             return "en"
-        try:
-            voices = self.voices()
-        except ValueError:
-            # pyttsx3 cannot list SAPI's voices if one of them has two languages.
-            return ""
         usual = self._engine.getProperty("voice")
-        english = [voice for voice in voices if voice["english"]]
-        for voice in sorted(english, key=lambda voice: voice["id"] != usual)[:1]:
-            self._engine.setProperty("voice", voice["id"])
-            return str(voice["name"])
+
+        def rank(voice: dict[str, Any]) -> tuple[bool, ...]:
+            # macOS 15 names no choice, and lists its novelty voices first.
+            ordinary = voice["id"].startswith("com.apple.voice.")
+            return voice["id"] != usual, not ordinary, voice["name"] != "Samantha"
+
+        for voice in sorted((voice for voice in self.voices() if voice["english"]), key=rank):
+            # One that was half uninstalled is still listed, and fails only when it is used.
+            with suppress(Exception):
+                self._engine.setProperty("voice", voice["id"])
+                self.sound("a", 200, 1)
+                return str(voice["name"])
+            self._error = None
+        if usual:
+            self._engine.setProperty("voice", usual)
         return ""
 
 
@@ -148,15 +160,20 @@ class PiperEngine:
         try:
             import onnxruntime
             from piper import PiperConfig, PiperVoice
+            from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
             onnxruntime.disable_telemetry_events()
             options = onnxruntime.SessionOptions()
             # Idle threads would otherwise spin, taking the processor from the prompt.
             options.add_session_config_entry("session.intra_op.allow_spinning", "0")
             self._piper = PiperVoice(
+                espeak_data_dir=Path(ESPEAK_DATA_DIR.name),
                 config=PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
                 session=onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]),
             )
+            # Its eSpeak cannot open a long path, nor on Windows one such as Zoë, so it was given a
+            # relative one. This process has no other use for a working folder.
+            os.chdir(ESPEAK_DATA_DIR.parent)
             # Some languages fetch a pronouncing model of their own when first used.
             if self._piper.config.phoneme_type.value not in ("espeak", "text"):
                 raise ValueError(self._piper.config.phoneme_type)
