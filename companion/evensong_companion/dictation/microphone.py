@@ -16,7 +16,7 @@ def open_microphone(deliver: Callable[[bytes], None]) -> Any:
 
     def receiver() -> Generator[None, "array[float]", None]:
         while True:
-            deliver((yield).tobytes())
+            deliver(bytes((yield)))  # Older releases of miniaudio give a bytearray.
 
     device = miniaudio.CaptureDevice(
         miniaudio.SampleFormat.FLOAT32,
