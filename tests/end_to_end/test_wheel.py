@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.sound import SoundServer, until
-from tests.support import need
+from tests.support import need, seeded
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +56,8 @@ def test_the_wheel_holds_everything_and_plays_speaks_and_searches_by_itself(tmp_
     outside = {"cwd": tmp_path, "env": apart}
     for game, word in (("night", "lamplighter"), ("end", "thistledown")):
         typed = "\n" * 12 + f"/note {word}\n" + "\n" * 3000
-        end = json.loads(evensong("--json", "play", game, typed=typed).splitlines()[-1])
+        played = evensong(*seeded(["--json", "play", game]), typed=typed)
+        end = json.loads(played.splitlines()[-1])
         assert end["finished"]
         hits = json.loads(evensong("--json", "search", word))
         assert end["story"] in [hit["story"] for hit in hits]
