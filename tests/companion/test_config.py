@@ -65,7 +65,7 @@ def test_a_file_that_cannot_be_read_is_named_and_untouched(evensong, home, conte
     message = evensong("config", "volume", "50", status=1).stderr
     assert "config.toml" in message
     assert cause in message
-    assert (home / "config.toml").read_text() == content
+    assert (home / "config.toml").read_text("utf-8") == content
 
 
 def test_journal_dir_moves_the_pages_alone_and_can_be_reset(evensong, home, tmp_path):

@@ -1,20 +1,24 @@
 """Real processes, with things broken under them on purpose."""
 
-import resource
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.crashes import kill_and_resume
-from tests.support import COMMAND, bound_by_permissions
+from tests.support import COMMAND, WINDOWS, bound_by_permissions, need_unix
+
+if not WINDOWS:
+    import resource
+
+    from tests.crashes import kill_and_resume
 from tests.terminal import Terminal
 
 pytestmark = pytest.mark.slow
 
 
 def test_no_acknowledged_answer_is_lost_or_doubled_by_sigkill(tmp_path):
+    need_unix("fork")
     done = kill_and_resume(tmp_path, 32)
     assert done["stories"] >= 2
     assert done["sent"] > 64
@@ -61,6 +65,7 @@ def test_an_unsaved_answer_is_kept_apart_from_a_waiting_private_note(evensong, h
 
 def capped(evensong, *arguments, typed=b""):
     """Run with 500 MB of memory and 20 seconds of processor time."""
+    need_unix("limits on a process")
 
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (500 << 20,) * 2)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support import COMMAND
+from tests.support import COMMAND, need_unix
 
 pytestmark = pytest.mark.slow
 
@@ -86,6 +86,8 @@ def test_an_option_of_the_other_game_is_wrong_usage(evensong):
 
 @pytest.mark.parametrize("leave", ["SIGINT", "SIGTERM", "SIGHUP", "closed pipe", "SIGKILL"])
 def test_leaving_abruptly_keeps_the_story_and_frees_its_lock(evensong, leave):
+    if leave not in ("SIGTERM", "closed pipe"):
+        need_unix(leave)
     with evensong.driven("play", "night") as game:
         game.send("")
         process = game.process

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.scripted import holding, play, resume, save_path, until
-from tests.support import COMMAND, Evensong, need
+from tests.support import COMMAND, Evensong, need, need_unix
 
 pytestmark = pytest.mark.slow
 
@@ -42,6 +42,7 @@ def test_play_review_and_export_open_no_network_socket(evensong, tmp_path):
 
 
 def test_every_file_and_folder_is_for_the_owner_only(evensong, home):
+    need_unix("permission bits")
     usual = os.umask(0)
     try:
         evensong("config", "rate", "170")
@@ -80,7 +81,7 @@ def test_a_note_typed_in_the_wrong_place_is_neither_quoted_nor_put_in_the_page()
 
 def test_an_unsent_note_is_offered_back_only_where_notes_are_written():
     play("end", "")
-    save_path().with_suffix(".draft").write_text(f"private\n{SECRET}")
+    save_path().with_suffix(".draft").write_bytes(f"private\n{SECRET}".encode())
     assert SECRET not in repr(resume("/draft", "Words", "/private").lines)
     assert SECRET in resume("1", "/draft").texts("play.private_draft")[0]
     assert not save_path().with_suffix(".draft").exists()

@@ -10,7 +10,7 @@ from evensong_companion.review import deleting
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from tests.scripted import WRITTEN, Script, app_with, holding, page_paths, play, resume, save_path
-from tests.support import bound_by_permissions
+from tests.support import bound_by_permissions, need_unix
 
 
 @pytest.fixture
@@ -33,6 +33,7 @@ def copied(name):
 
 
 def linked():
+    need_unix("symbolic links")
     path = page_paths()[0]
     path.symlink_to(path.rename(path.parents[1] / "elsewhere.md"))
 

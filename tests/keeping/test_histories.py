@@ -5,11 +5,13 @@ import sys
 import pytest
 
 from tests.source import ROOT
+from tests.support import need_unix
 
 
 @pytest.mark.slow
 def test_no_history_loses_a_word_or_changes_anyone_elses_file():
     """They fork, which is safe only in a process with no other threads."""
+    need_unix("fork")
     command = [sys.executable, "-m", "tests.histories", "40"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

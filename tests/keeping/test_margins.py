@@ -1,10 +1,12 @@
 """Margin notes and tags are not edits, and are not lost with a page."""
 
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from evensong_companion.system import shell
 from evensong_journals.saves.save import Save
 from tests.scripted import WRITTEN, holding, page, page_paths, play, resume, save_path
 from tests.support import Evensong
@@ -83,7 +85,11 @@ def test_what_was_taken_off_on_purpose_stays_off(evensong, home):
     evensong("tag", "last", "tired")
     evensong("tag", "last", "--remove", "tired")
     evensong("note", "last", "A quiddity")
-    evensong("edit", "last", VISUAL="sed -i -e /quiddity/d -e /margin/d")
+    editing = (
+        "import pathlib, re, sys; page = pathlib.Path(sys.argv[1]); "
+        "page.write_bytes(re.sub(rb'.*(quiddity|margin).*\\n', b'', page.read_bytes()))"
+    )
+    evensong("edit", "last", VISUAL=shell.joined(sys.executable, "-c", editing))
     assert evensong.json("restore", "last") == []
     assert holding("quiddity", home) == []
 

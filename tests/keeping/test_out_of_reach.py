@@ -88,6 +88,6 @@ def test_undo_goes_on_once_an_edit_is_taken_back():
     (path,), before = page_paths(), page()
     path.write_text(before[:-200], "utf-8")
     assert "You have edited the page" in resume("/undo").errors[0]
-    path.write_text(before, "utf-8")
+    path.write_bytes(before.encode())
     assert resume("/undo").errors == []
     assert "hearth" not in page()
