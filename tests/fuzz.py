@@ -161,7 +161,8 @@ def new_value(random, field, old):
         text = random.choice(["Same", "night", "end", f"a{odd_text(random)}"])
     else:
         text = template(random, {*field.blanks, *CHARACTER_BLANKS})
-    return [text] * (len(old) if field.blanks is None else 1) if field.kind is list else text
+    length = len(old) if old and field.blanks is None else 1
+    return [text] * length if field.kind is list else text
 
 
 def random_pack(game, random):
