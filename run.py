@@ -115,7 +115,8 @@ def fits_its_python() -> bool:
         differs = f"import sys; sys.exit(sys.version.split('.')[:2] != {version})"
         if not succeeds([str(PYTHON), "-c", differs], quiet=True):
             return False
-        PYTHON_TRIED.write_text(stamp)
+        if os.access(VENV, os.W_OK):
+            PYTHON_TRIED.write_text(stamp)
     return PYTHON.exists()
 
 
