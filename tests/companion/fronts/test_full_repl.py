@@ -15,6 +15,7 @@ def repl(stage):
 @pytest.mark.parametrize("key", ["\x1b\r", "\n"])
 def test_alt_enter_and_ctrl_j_start_a_new_line(repl, key):
     repl.type("one")
+    repl.wait_for("Ctrl-J for a new line")  # In Windows terminals Alt-Enter is full screen.
     repl.press(key)
     repl.wait_until(lambda: repl.screen.cursor.x == 2)
     repl.press("two\r")
