@@ -1,6 +1,6 @@
 """A pytest plug-in by which separate runs share the tests out: each takes the next that is free.
 
-    python -m pytest -p tests.sharing --taken FOLDER
+    python -m pytest -p tests.sharing --taken=FOLDER
 
 xdist cannot do it under Wine, where each run needs a server of its own to be quick.
 """
