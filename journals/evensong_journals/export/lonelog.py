@@ -5,7 +5,7 @@ could be taken for them, and otherwise stands between the fences as prose.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TypeAlias
 
@@ -20,6 +20,8 @@ Entry: TypeAlias = list[str] | str
 
 _SIGNS = re.compile(r"[][|`\n]|[-=]>|<%|%%")
 _TAG_OR_ARROW = re.compile(r"(\[#?\w+(?=:)|[-=](?=>))")
+_STAT = r"(\w+) (d\d+)"
+_GRIEF_MOVES = r"Grief (?:rises|falls)"
 
 
 class NotNotation(Exception):
@@ -43,7 +45,7 @@ def render(manuscript: Manuscript, say: Say) -> str:
     parts = [head]
     for notation, run in groupby(entries, lambda entry: isinstance(entry, list)):
         if notation:
-            parts.append("\n```\n" + "\n\n".join("\n".join(lines) for lines in run) + "\n```\n")
+            parts.append(f"\n```lonelog\n{_spaced(run)}\n```\n")
         else:
             parts += map(str, run)
     return "".join(parts)
@@ -57,6 +59,7 @@ class Log:
         self._scenes = 0
         self._heading = ""
         self._action = ""
+        self._on_sheet: list[str] = []
 
     def session(self, session: Chapter) -> Iterator[Entry]:
         yield f"\n## Session {session.number}\n*Date: {session.date}*\n"
@@ -85,8 +88,8 @@ class Log:
             case "mechanics":
                 return [self._roll(block)]
             case "sheet":
-                facts = [*_facts(block), *_counts(block)]
-                return [[f"[PC:{self.character}", *(f"  | {fact}" for fact in facts), "]"]]
+                tags = self._sheet(block)
+                return [[f"[PC:{self.character}", *(f"  | {tag}" for tag in tags), "]"]]
             case "speech":
                 return [[f'N ({_safe(title, "()")}): "{_safe(text)}"']]
             case "oracle" if title in (self.say("oracle.spark"), self.say("oracle.name")):
@@ -116,21 +119,33 @@ class Log:
                 self._action = action[:1].upper() + action[1:]
         return [_prose(block)]
 
+    def _sheet(self, block: Block) -> list[str]:
+        """Tools know a tag by what comes before its colon, and keep it until it is taken off."""
+        tags = []
+        for fact in _facts(block):
+            stats = [f"{stat}:{die}" for stat, die in re.findall(_STAT, fact)]
+            tags += stats if re.fullmatch(f"(?:{_STAT}(?:, | and |\\.?$))+", fact) else [fact]
+        before, self._on_sheet = self._on_sheet, [t.partition(":")[0] for t in tags if ":" in t]
+        gone = [f"-{name}" for name in before if name not in self._on_sheet]
+        return [*tags, *gone, *_counts(block)]
+
     def _roll(self, block: Block) -> list[str]:
         action, self._action = self._action, ""
         lines = [f"@ {action}"] if action and not _SIGNS.search(action) else []
         dice, after = _facts(block), list[str]()
         # What follows the last number is what came of the roll.
-        while dice and not re.search(r"\d", dice[-1]):
+        while dice and (not re.search(r"\d", dice[-1]) or re.search(_GRIEF_MOVES, dice[-1])):
             after.append(f"=> {dice.pop()}")
-        if len(dice) == 1:
-            lines.append(f"d: {dice[0].removesuffix('.')} -> {_safe(block.title)}")
-        else:
-            lines += [*(f"d: {fact}" for fact in dice), f"-> {_safe(block.title)}"]
+        rolled = f"d: {' '.join(dice).removesuffix('.')} " if dice else ""
+        lines.append(f"{rolled}-> {_safe(block.title) or self.say('export.unwritten')}")
         lines += reversed(after)
         if counts := _counts(block):
             lines.append(f"[PC:{'|'.join([self.character, *counts])}]")
         return lines
+
+
+def _spaced(entries: Iterable[Entry]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in entries)
 
 
 def _thread(faced: Facing) -> str:

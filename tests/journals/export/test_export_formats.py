@@ -195,11 +195,19 @@ def test_lonelog_has_the_notations_header_sessions_and_scenes():
         ),
         (
             [Block("mechanics", "Won, with 9", "Difficulty 1.\nBody 5 and Will 4.")],
-            "d: Difficulty 1.\nd: Body 5 and Will 4.\n-> Won, with 9",
+            "d: Difficulty 1. Body 5 and Will 4 -> Won, with 9",
         ),
         (
-            [Block("sheet", "His sheet", "Heart d12\nNow: Grief 2.")],
-            "[PC:Avis\n  | Heart d12\n  | Grief 2\n]",
+            [Block("mechanics", "Lost", "Body 5.\nGrief rises to 3.")],
+            "d: Body 5 -> Lost\n=> Grief rises to 3.",
+        ),
+        (
+            [Block("sheet", "His sheet", "Heart d12, Body d4 and Will d6.\nNow: Grief 2.")],
+            "[PC:Avis\n  | Heart:d12\n  | Body:d4\n  | Will:d6\n  | Grief 2\n]",
+        ),
+        (
+            [Block("sheet", "", "Promise: No"), Block("sheet", "", "Promise, broken: No")],
+            "[PC:Avis\n  | Promise: No\n]\n\n[PC:Avis\n  | Promise, broken: No\n  | -Promise\n]",
         ),
         ([Block("oracle", "Is it locked?", "No.")], "? Is it locked?\n-> No."),
         ([Block("oracle", "A name", "Cybil")], "gen: A name -> Cybil"),
@@ -214,4 +222,4 @@ def test_lonelog_has_the_notations_header_sessions_and_scenes():
     ],
 )
 def test_lonelog_puts_each_step_of_play_in_its_notation(blocks, notation):
-    assert exported("lonelog", *blocks).endswith(f"\n```\n{notation}\n```\n")
+    assert exported("lonelog", *blocks).endswith(f"\n```lonelog\n{notation}\n```\n")
