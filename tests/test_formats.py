@@ -1,10 +1,12 @@
 """Files from each released format must open, whole, for ever. Never regenerate them."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
+from evensong_journals.pages.links import lift_links
 from tests.scripted import page
 
 DEFAULTS = [""] * 900
@@ -40,7 +42,10 @@ def test_its_night_goes_on_where_it_was_left(evensong):
     assert (ask["id"], list(ask["sheet"]["humours"].values())) == ("night.spend", [3, 1, 2, 2])
     assert end["finished"]
     assert end["sheet"]["lessons"]["self"] == "She is braver on land."
-    assert set(before) < {path.read_bytes() for path in evensong.pages()}
+    after = dict(lift_links(path.read_bytes()) for path in evensong.pages())
+    assert set(before) < set(after)
+    gained = [re.findall(rb"(?m)^\w+", after[page]) for page in before]
+    assert gained == [[], [b"previous", b"next"], [b"next"]]  # Maud, then Tamsin's 2 and 1.
 
 
 def test_its_wizard_goes_on_in_the_middle_of_a_conflict(evensong):

@@ -7,8 +7,10 @@ from pathlib import Path
 from evensong_companion.home import Home
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.live import LivePages
+from evensong_journals.pages.page import Member
 from evensong_journals.saves.copies import copies_of, sessions_only_in, sessions_unwritten
 from evensong_journals.saves.margins import Margins
+from evensong_journals.saves.records import Sitting
 from evensong_journals.saves.save import Save
 from evensong_journals.store import sweep
 from evensong_journals.store.lock import story_lock
@@ -49,7 +51,16 @@ def live_pages(home: Home, save: Save) -> LivePages:
 
         return find_pages(home.journals, home.index, story, session)
 
-    return LivePages(save, home.journal_folder(), title, claiming, Margins(home.save_of(story)))
+    def cast(sitting: Sitting) -> list[Member]:
+        """As it stood when the session closed, or else when its last scene opened."""
+        sheets = [line.get("facts", {}) for line in sitting.closing]
+        opened = save.turns[save.scene_start(save.end(sitting) or 1)].checkpoint or {}
+        usual = opened.get("memory", {}).get("cast", {}).get("members", [])
+        members = next((each["cast"] for each in sheets if "cast" in each), usual)
+        return [Member(each["name"], each["kind"]) for each in members]
+
+    margins = Margins(home.save_of(story))
+    return LivePages(save, home.journal_folder(), title, claiming, margins, cast)
 
 
 def purge_index(home: Home, pages: LivePages) -> None:

@@ -201,7 +201,7 @@ def test_a_lesson_inside_a_fence_is_not_a_lesson():
 def test_a_persons_own_markdown_keeps_its_words_and_its_source():
     source = "1. A [map](a.png)\n2. **Rope**\n\n> [!note] Mine\n> Not dice.\n"
     listed, noted = blocks_in(source)
-    assert listed == Block("text", "", "1. A map (a.png)\n2. Rope")
+    assert listed == Block("text", "", "1. A map\n2. Rope")
     assert listed.source == "1. A [map](a.png)\n2. **Rope**"
     assert noted == Block("text", "", "Mine\nNot dice.")
 

@@ -44,9 +44,14 @@ def restore_command(story: tuple[str, ...], new_folder: bool) -> None:
         with story_lock(home.locks, id):
             pages = _pages(app, id)
             done += (("save.restored", path) for path in _write_pages(app, pages))
+            linked = pages.linker.changed - {path for _, path in done}
+            done += (("save.links_back", path) for path in sorted(linked))
             bare, lacking = pages.without_properties(), list(_lacking(app, pages))
             folder.mark_caught_up(id)
     done += _amend_pages(app, id, bare)
+    if bare and home.save_of(id).exists():  # With its properties back, a page can have its links.
+        with story_lock(home.locks, id):
+            _pages(app, id).catch_up()
 
     for line in lacking:
         app.notice(line)

@@ -101,7 +101,8 @@ class OpenStory:
         """Purge the save last: after a crash it is the only record of what remains to purge."""
         sitting = self.pages.current
         if self.teller.name and not sitting.whole:
-            self.save.record_sitting(replace(sitting, closing=stored([self.teller.sheet_block()])))
+            sheet = replace(self.teller.sheet_block(), facts={"cast": self.teller.cast.sheet()})
+            self.save.record_sitting(replace(sitting, closing=stored([sheet])))
         lines = self.write_pages(closing=True)
         self._purge_index()
         self.save.close(self.teller.finished)

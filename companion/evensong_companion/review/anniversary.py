@@ -21,7 +21,7 @@ def recalled(home: Home, book: Book, today: date) -> list[Line]:
         from evensong_journals.pages.parser import read_page
 
         with suppress(Refusal):
-            page = as_it_looks(read_page(home.journals / name, for_the_ear=True))
+            page = as_it_looks(read_page(home.journals / name))
             lessons = [each.text for each in page.blocks if each.kind == "lesson" and each.text]
             if (
                 page.front

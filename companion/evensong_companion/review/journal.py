@@ -95,7 +95,7 @@ class Journal:
         # Two machines may each have played a session of one number.
         wanted = [each for each in self.sessions(story) if session in (None, each.session)]
         wanted = wanted or [self.session(story, session)]
-        return [read_page(self.folder / each.name, for_the_ear=True) for each in wanted]
+        return [read_page(self.folder / each.name) for each in wanted]
 
     def present(self, lines: Sequence[Line], aloud: Sequence[Line] | None = None) -> None:
         """A voice reads straight on, so what is spoken is not held back in pages.

@@ -57,7 +57,7 @@ def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
 
 
 def open_bookmark(journal: Journal, bookmark: Bookmark, mechanics: bool) -> None:
-    page = read_page(bookmark.path, for_the_ear=True)
+    page = read_page(bookmark.path)
     blocks = page.blocks
     if bookmark.position is not None and bookmark.position < len(blocks):
         at = bookmark.position

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from evensong_journals.export.manuscript import Say
+from evensong_journals.pages import wikilinks
 from evensong_journals.pages.dialect import DEEPEST
 from evensong_journals.pages.page import Block
 from evensong_journals.pages.parser import LONGEST_STYLED
@@ -17,8 +18,8 @@ _SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 class _Typesetter(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        """Any other link is left as the words that were typed."""
-        return bool(_SAFE_ADDRESS.match(url))
+        """One to the web or to another note. Any other is left as it was typed."""
+        return bool(_SAFE_ADDRESS.match(url)) or ":" not in url
 
 
 class _TrustingReader(MarkdownIt):
@@ -31,6 +32,7 @@ class _TrustingReader(MarkdownIt):
 _OPTIONS = {"breaks": True, "maxNesting": 2 * DEEPEST + 4}
 # A reference's definition would vanish from the book, and its link may be in another block.
 _TYPESETTER = _Typesetter("js-default", _OPTIONS | {"html": False}).disable("reference")
+_TYPESETTER.inline.ruler.before("link", "wikilink", wikilinks.inline_rule)
 _READER = _TrustingReader("js-default", _OPTIONS | {"html": True})
 
 
@@ -44,7 +46,7 @@ def as_html(block: Block, level: int, say: Say) -> str:
             # The book's policy allows one style sheet and no style attribute.
             token.attrs["class"] = str(style).removeprefix("text-align:")
         if token.children:
-            token.children = list(_without_pictures(token.children, say))
+            token.children = list(_self_contained(token.children, say))
     html: str = _TYPESETTER.renderer.render(tokens, _TYPESETTER.options, {})
     return html
 
@@ -83,12 +85,16 @@ def _acts(token: Token) -> bool:
     return elsewhere or token.type in ("html_block", "html_inline")
 
 
-def _without_pictures(tokens: Iterable[Token], say: Say) -> Iterator[Token]:
+def _self_contained(tokens: Iterable[Token], say: Say) -> Iterator[Token]:
+    """A picture is named, and a link to another note is only its words."""
+    to_a_note = False
     for token in tokens:
+        if token.type == "link_open":
+            to_a_note = not _SAFE_ADDRESS.match(str(token.attrs["href"]))
         if token.type == "image":
             words = say(
                 "export.book.picture", description=token.content, address=token.attrs["src"]
             )
             yield Token("text", "", 0, content=words)
-        else:
+        elif not (to_a_note and token.tag == "a"):
             yield token

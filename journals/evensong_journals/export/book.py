@@ -12,6 +12,7 @@ from evensong_journals.export.additions import as_html
 from evensong_journals.export.manuscript import SETTING, Manuscript, Say
 from evensong_journals.pages.dates import in_words
 from evensong_journals.pages.facts import tallies
+from evensong_journals.pages.links import CAST_KEYS
 from evensong_journals.pages.page import Block
 
 RUN_ON = ("speech", "said", "regret")
@@ -56,7 +57,7 @@ def render(manuscript: Manuscript, say: Say) -> str:
 </head>
 <body>
 {_title_page(manuscript, say)}
-{_contents(body.headings, say)}
+{_cast(manuscript, say)}{_contents(body.headings, say)}
 <main>
 {"".join(body.html)}</main>
 <footer>{SUNSET}<p>{escape(colophon)}</p></footer>
@@ -173,6 +174,20 @@ def _title_page(manuscript: Manuscript, say: Say) -> str:
     first, last = in_words(manuscript.begun, say), in_words(manuscript.last_played, say)
     dates = first if first == last else say("export.dates", first=first, last=last)
     return f'<header>{SUNSET}\n<h1>{title}</h1>\n<p class="dates">{escape(dates)}</p>\n</header>'
+
+
+def _cast(manuscript: Manuscript, say: Say) -> str:
+    if not manuscript.cast:
+        return ""
+    html = [f'<h2 id="cast">{escape(say("export.book.cast"))}</h2>']
+    for kind in (*CAST_KEYS, ""):
+        if not (members := [each for each in manuscript.cast if each.kind == kind]):
+            continue
+        if kind:
+            label = say(f"export.book.kind.{kind}")
+            html.append(f'<p class="label">{escape(label)}</p>')
+        html += ["<ul>", *(f'<li dir="auto">{escape(each.name)}</li>' for each in members), "</ul>"]
+    return '<section class="cast" aria-labelledby="cast">' + "\n".join(html) + "</section>\n"
 
 
 def _contents(headings: list[Heading], say: Say) -> str:

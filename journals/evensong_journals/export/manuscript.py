@@ -6,7 +6,7 @@ from datetime import date
 from typing import TypeAlias
 
 from evensong_journals.pages.dates import in_words
-from evensong_journals.pages.page import Block, Page
+from evensong_journals.pages.page import Block, Member, Page
 
 Say: TypeAlias = Callable[..., str]
 """Gives a line of wording as plain text, from its key and facts."""
@@ -31,6 +31,7 @@ class Manuscript:
     character: str
     game: str
     sessions: tuple[Chapter, ...]
+    cast: tuple[Member, ...]
 
     @property
     def begun(self) -> date:
@@ -72,7 +73,8 @@ def gather(pages: Sequence[Page]) -> Manuscript:
         else:
             sessions.append(Chapter(front.session, front.date, kept))
         last = front
-    return Manuscript(title, first.character, first.game, tuple(sessions))
+    cast = next((page.cast for page in reversed(pages) if page.cast), ())
+    return Manuscript(title, first.character, first.game, tuple(sessions), cast)
 
 
 def told_once(pages: Sequence[Page]) -> list[Page]:

@@ -57,8 +57,5 @@ def _amend(path: Path, keep_beside: Path, change: Callable[[str], str]) -> Path 
         raise Refusal("review.tending.page_full", path=path, limit=store.LARGEST_FILE >> 20)
     original = store.keep_original(before, keep_beside)
     store.sweep(path)
-    with store.replacing(path) as file:
-        file.write(after)
-        if store.read_bytes(path) != before:
-            raise Refusal("review.tending.changed", path=path)
+    store.exchange(path, before, after)
     return original

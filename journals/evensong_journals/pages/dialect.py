@@ -1,9 +1,11 @@
-"""markdown-it-py, set up for journal pages: CommonMark, less HTML and link definitions."""
+"""markdown-it-py for journal pages: CommonMark, less HTML and link definitions, plus wikilinks."""
 
 import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote, fence
+
+from evensong_journals.pages import wikilinks
 
 DEEPEST = 20
 """How far quotes and lists may nest."""
@@ -34,7 +36,8 @@ def _closings(source: str, mark: str) -> dict[int, int]:
 
 
 def _bounded_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    starts_here = blockquote(state, start, end, True)
+    marked = state.src.startswith(">", state.bMarks[start] + state.tShift[start])
+    starts_here = marked and blockquote(state, start, end, True)
     if silent or not starts_here:
         return starts_here
     unmarked = 0
@@ -49,6 +52,7 @@ def _bounded_quote(state: StateBlock, start: int, end: int, silent: bool) -> boo
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "maxNesting": 2 * DEEPEST + 4})
 MARKDOWN.disable("reference")
 MARKDOWN.core.ruler.enableOnly(["block"])
+MARKDOWN.inline.ruler.before("link", "wikilink", wikilinks.inline_rule)
 _INTERRUPTS = ["paragraph", "blockquote", "list"]
 MARKDOWN.block.ruler.at("fence", _closed_fence, {"alt": _INTERRUPTS})
 MARKDOWN.block.ruler.at("blockquote", _bounded_quote, {"alt": _INTERRUPTS})

@@ -11,7 +11,7 @@ from evensong_journals.pages.page import Block
 
 PLAYED = frozenset({"player", "said", "lesson", "change", "regret", "aside", "reflection"})
 """The kinds of block that hold what a person wrote in play."""
-OWN_WORDS = PLAYED | {"margin", "text"}
+OWN_WORDS = PLAYED | {"margin", "text", "property"}
 """Those, and what they added later."""
 
 REGRET_KINDS = ("goal", "relationship", "avocation", "place")
@@ -65,6 +65,17 @@ def facings(block: Block) -> list[Facing]:
         return []
     lines = (facing(Block("regret", block.title, line)) for line in block.text.split("\n"))
     return [each for each in lines if each.kind]
+
+
+def regrets_on_sheet(blocks: Iterable[Block]) -> dict[str, list[str]]:
+    """By kind, from the last sheet that has two of each. Empty if none has."""
+    line = rf"(?im)^({'|'.join(REGRET_KINDS)}), [“\"](.+)[”\"]: d\d"
+    for sheet in reversed([block for block in blocks if block.kind == "sheet"]):
+        found = re.findall(line, sheet.text)
+        regrets = {kind: [t for k, t in found if k.lower() == kind] for kind in REGRET_KINDS}
+        if all(len(texts) == 2 for texts in regrets.values()):
+            return regrets
+    return {}
 
 
 def answered_facings(pages: Iterable[Sequence[Block]]) -> Iterator[tuple[int, Facing]]:

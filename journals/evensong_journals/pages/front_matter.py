@@ -23,7 +23,7 @@ _FLATTENED = re.compile(
 )
 """What mdformat makes of front matter: a rule, and then a heading, or text and another rule."""
 _LONGEST_YAML = 20_000
-_OUR_KEYS = ("evensong", "story", "session", "game", "character", "date", "time", "tags")
+OUR_KEYS = ("evensong", "story", "session", "game", "character", "date", "time", "tags")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,17 @@ class Properties:
         value = self.fields.get(key, "")
         value = value[0] if isinstance(value, list) and value else value
         return printable(value).replace("\n", " ").strip() if isinstance(value, str) else ""
+
+    def values(self, key: str) -> list[str]:
+        """Every text under a key, however it is nested."""
+        texts, waiting, seen = [], [self.fields.get(key, "")], set()
+        while waiting:
+            if isinstance(value := waiting.pop(), str):
+                texts.append(" ".join(printable(value).split()))
+            elif id(value) not in seen:  # YAML's aliases can name one list many times over.
+                seen.add(id(value))
+                waiting += reversed(value.values() if isinstance(value, dict) else value)
+        return [text for text in dict.fromkeys(texts) if text]
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -166,7 +177,7 @@ def _fields(source: str) -> dict[str, Any]:
     parts = (line.partition(":") for line in source.split("\n"))
     lines = {key.strip().lower(): value.strip() for key, _, value in parts}
     fields = {}
-    for key in lines.keys() & _OUR_KEYS:
+    for key in lines.keys() & OUR_KEYS:
         fields |= _loaded(f"{key}: {lines[key]}") or {key: lines[key].strip("\"'“”‘’")}
     return fields if _is_session(fields) else {}
 
@@ -179,8 +190,10 @@ def _loaded(source: str) -> dict[str, Any] | None:
         return None
     # To YAML, tags written with their hashes are a comment.
     source = re.sub(r"(?im)^(tags *: *\[?| *- *)#(?=\w)(.*)", _without_hashes, source)
+    # libyaml saves a tenth of indexing, but crashes on deep nesting and refuses some escapes.
+    simple = yaml.__with_libyaml__ and len(source) < 1000 and "\\" not in source
     try:
-        loaded = yaml.load(source, Loader=yaml.BaseLoader)
+        loaded = yaml.load(source, Loader=yaml.CBaseLoader if simple else yaml.BaseLoader)
     except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
         return None
     pairs = loaded.items() if isinstance(loaded, dict) else ()

@@ -1,6 +1,6 @@
 """Keeping a story's pages in step with its save, without ever writing over the player.
 
-Under its notes and tags, a page of ours is always a first part of what the save calls for: it is
+Under its overlay, a page of ours is always a first part of what the save calls for: it is
 cut back before a turn is undone, and added to after one is saved. So after any crash it can be
 caught up, and a page that is anything else has been edited. The player's text then stands, and
 play goes on after it.
@@ -8,7 +8,7 @@ play goes on after it.
 
 import errno
 import os
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -17,8 +17,9 @@ from typing import NamedTuple
 
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
+from evensong_journals.pages.linking import Linker
 from evensong_journals.pages.marks import Overlay, marks_on, put_back
-from evensong_journals.pages.page import FrontMatter
+from evensong_journals.pages.page import FrontMatter, Member
 from evensong_journals.pages.reading_back import Found, PageReader
 from evensong_journals.pages.recognising import is_page_of
 from evensong_journals.pages.rendering import Renderer
@@ -47,13 +48,16 @@ class LivePages:
         title: Callable[[str], str],
         claiming: Callable[[int], Iterable[Path]],
         margins: Margins,
+        cast: Callable[[Sitting], Sequence[Member]],
     ) -> None:
         self.save = save
         self.folder = folder
         self.renderer = Renderer(save, title)
         self.reader = PageReader(save, folder, self.renderer, claiming)
+        self.linker = Linker(save, folder.path, cast)
         self.cut_back: set[Path] = set()
         self._margins = margins
+        self._followed = False
 
     @property
     def current(self) -> Sitting:
@@ -76,6 +80,9 @@ class LivePages:
             while session := min((n for n in self.save.sittings if n > session), default=0):
                 if not self.save.sittings[session].whole and (only is None or session in only):
                     self._write(session, closing or session != self.current.session)
+            if only is None:  # Otherwise the other pages are another save's too.
+                self._follow_previous()
+                self.linker.link(self.reader.last_seen)
             self._put_back_marks()
 
     def mark_lost_pages(self, only: Container[int] | None = None) -> None:
@@ -176,22 +183,32 @@ class LivePages:
 
     def _shorten(self, sitting: Sitting, found: Found, wanted: bytes) -> None:
         self.cut_back.add(path := self.path(sitting))
-        if found.bare.startswith(wanted) and found.overlay == Overlay():
-            store.truncate(path, len(wanted))
-        else:  # It has notes or tags, or another version set our part differently.
+        if found.bare.startswith(wanted) and not found.overlay.notes:
+            store.truncate(path, len(found.overlay.over(wanted)))
+        else:  # It has notes, or another version set our part differently.
             store.sweep(path)
             store.write(path, found.overlay.over(wanted))
         self.reader.last_seen[sitting.session] = wanted
 
     def _remove(self, sitting: Sitting, overlay: Overlay) -> None:
         self.cut_back.add(path := self.path(sitting))
-        if overlay != Overlay():
+        if overlay.tags or overlay.notes:
             from evensong_journals.pages.parser import read_page
 
             self._margins.add(marks_on(read_page(path), datetime.now().isoformat()))
             self.reader.begun_afresh.add(sitting.session)
         store.remove(path)
         self.reader.last_seen[sitting.session] = b""
+
+    def _follow_previous(self) -> None:
+        """The open page links to it, wherever it has been moved. It is looked for once."""
+        earlier = (s for n, s in sorted(self.save.sittings.items()) if s.whole and s.file)
+        if not self._followed and not self.current.whole:
+            self._followed = True
+            for sitting in list(earlier)[-1:]:
+                with suppress(OSError, ValueError):
+                    if not self.path(sitting).exists():
+                        self.reader.follow(sitting)
 
     def _put_back_marks(self) -> None:
         """Those of a page that has been written again, or that undoing took away altogether."""
@@ -228,6 +245,7 @@ class LivePages:
     def _create(self, sitting: Sitting) -> Sitting:
         """The name is saved first, so that no crash leaves a page that the save does not know."""
         self.folder.make()
+        self.linker.forget(sitting.session)
         while True:
             named = replace(sitting, file=self.renderer.free_name(self.folder.path, sitting))
             self.save.record_sitting(named)

@@ -5,13 +5,20 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from evensong_journals.pages.wikilinks import WIKILINK, link_words
+
 _NEXT, _CODE = "\0", "\1"
+_SIGNS = ("%%", "<", "[[", "](", " ^")
 _MARKUP = re.compile(
     r"""(?P<as_typed> \\. | `[^`\0]*` )
     | %% .*? %% | <!-- (?:(?!<!--).)*? -->
-    | (?P<embed> ! )? \[\[ (?P<note> [^\[\]|\0]+? ) (?: \\?\| (?P<words> [^\[\]\0]* ) )? \]\]
-    | (?P<address> \]\( (?: [^()\0] | \( [^()\0]* \) )* \) )
-    | [ ] \^ [A-Za-z0-9-]+ (?= \0 | \Z )""",
+    | (?! \[\[ ) \[ (?P<label> (?: \\. | [^\[\]\\\0] | \[ [^\[\]\0]* \] )*+ ) \]
+        \( (?: [^()\0] | \( [^()\0]* \) )*+ \)
+    | [ ] \^ [A-Za-z0-9-]+ (?= \0 | \Z )
+    | </? (?: a|b|i|u|s|em|strong|span|font|mark|small|sub|sup ) (?: [ ][^<>\0]* )? >
+    | (?P<gap> </? (?: br|p|div|center|img ) (?: [ /][^<>\0]* )? > )
+    | """
+    + WIKILINK,
     re.VERBOSE | re.DOTALL,
 )
 
@@ -20,14 +27,21 @@ def as_it_looks(text: str) -> str:
     return _MARKUP.sub(_looks, text)
 
 
+def may_look_otherwise(source: str) -> bool:
+    return any(sign in source for sign in _SIGNS)
+
+
 def tokens_as_they_look(tokens: Sequence[Token]) -> list[Token]:
-    """One for one. A comment may run over many of them, but one left open hides nothing."""
+    """One for one, and the same token where it looks as it is written.
+
+    A comment may run over many of them, but one left open hides nothing.
+    """
     texts = (
         token.content.replace(_NEXT, "") if token.type == "inline" else _CODE for token in tokens
     )
     looks = as_it_looks(_NEXT.join(texts)).split(_NEXT)
     return [
-        token if text == _CODE else token.copy(content=text.strip())
+        token if text in (_CODE, token.content) else token.copy(content=text.strip())
         for token, text in zip(tokens, looks, strict=False)
     ]
 
@@ -35,8 +49,8 @@ def tokens_as_they_look(tokens: Sequence[Token]) -> list[Token]:
 def _looks(found: re.Match[str]) -> str:
     if found["as_typed"]:
         return found[0]
-    if found["address"]:
-        return "]()"
+    if found["label"] is not None:
+        return f"[{as_it_looks(found['label'])}]()"
     if found["note"] and not found["embed"]:
-        return found["words"] or found["note"].rpartition("/")[2].replace("#", ", ").strip(", ")
-    return _NEXT * found[0].count(_NEXT)
+        return link_words(found)
+    return " " if found["gap"] else _NEXT * found[0].count(_NEXT)

@@ -1,4 +1,4 @@
-"""Margin notes and tags lie over a page. They are not edits, and outlast whatever play does."""
+"""Margin notes, tags and links lie over a page. They are not edits, and outlast an undo."""
 
 import re
 from collections import Counter
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evensong_engine.refusal import Refusal
+from evensong_journals.pages.links import lift_links
 from evensong_journals.pages.page import Page
 from evensong_journals.saves.margins import Mark
 from evensong_journals.text import letters
@@ -18,23 +19,25 @@ _TAGS = re.compile(rb'(---\n(?:\w+: .*\n){7})(tags: \[(?:"[^"\n]*"(?:, )?)*\]\n)
 
 
 class Overlay(NamedTuple):
-    """What `note` and `tag` have put on a page, byte for byte."""
+    """What `note` and `tag` have put on a page, and its links, byte for byte."""
 
     tags: bytes = b""
     notes: tuple[tuple[int, bytes], ...] = ()
     """Each with its place in the bare page."""
+    links: bytes = b""
 
     def over(self, bare: bytes) -> bytes:
         end = len(bare)
         for place, note in reversed(self.notes):
             bare = bare[: min(place, end)] + note + bare[min(place, end) :]
-        if self.tags and (found := _TAGS.match(bare)):
-            return found[1] + self.tags + bare[found.end(2) :]
+        if (self.tags or self.links) and (found := _TAGS.match(bare)):
+            return found[1] + (self.tags or found[2]) + self.links + bare[found.end(2) :]
         return bare
 
 
 def lifted(page: bytes, game: str) -> tuple[bytes, Overlay]:
     """The bare page, as play wrote it if no one has edited it, and what lay over it."""
+    page, links = lift_links(page)
     tags, usual = b"", f'tags: ["evensong", "{game}"]\n'.encode()
     if (found := _TAGS.match(page)) and found[2] != usual:
         tags, page = found[2], found[1] + usual + page[found.end(2) :]
@@ -42,7 +45,7 @@ def lifted(page: bytes, game: str) -> tuple[bytes, Overlay]:
     for note in _NOTE.finditer(page):
         notes.append((note.start() - taken, note[0]))
         taken += len(note[0])
-    return _NOTE.sub(b"", page) if notes else page, Overlay(tags, tuple(notes))
+    return _NOTE.sub(b"", page) if notes else page, Overlay(tags, tuple(notes), links)
 
 
 def marks_on(page: Page, now: str) -> Iterator[Mark]:

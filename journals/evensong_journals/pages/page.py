@@ -18,9 +18,9 @@ class Block:
     title: str = ""
     text: str = ""
     source: str = field(default="", compare=False)
-    """For a block of the kind "text": the Markdown, as the person wrote it."""
+    """For a block of the kind "text", or with `looks`: the Markdown, as the person wrote it."""
     looks: "Block | None" = field(default=None, compare=False)
-    """The same without comments and links' addresses, if the page was read for the ear."""
+    """The same without comments and links' addresses, if it has any."""
 
 
 class FrontMatter(NamedTuple):
@@ -34,8 +34,17 @@ class FrontMatter(NamedTuple):
     """When the session began, as HH:MM:SS. It puts the sessions of one day in order."""
 
 
+class Member(NamedTuple):
+    """One of a story's cast."""
+
+    name: str
+    kind: str = ""
+    """Whether a person, place or thing, if the page says which."""
+
+
 class Page(NamedTuple):
     path: Path
     front: FrontMatter | None
     """None for a plain note."""
     blocks: tuple[Block, ...]
+    cast: tuple[Member, ...] = ()

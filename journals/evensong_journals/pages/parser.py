@@ -12,8 +12,9 @@ from markdown_it.token import Token
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.dialect import DEEPEST, MARKDOWN
 from evensong_journals.pages.front_matter import Properties, front_of, read_properties
-from evensong_journals.pages.looks import tokens_as_they_look
+from evensong_journals.pages.looks import may_look_otherwise, tokens_as_they_look
 from evensong_journals.pages.page import Block, Page
+from evensong_journals.pages.properties import cast_of
 from evensong_journals.pages.reflowed import parted, unwrap
 from evensong_journals.pages.writer import CALLOUTS, HEADINGS
 from evensong_journals.text import printable
@@ -23,6 +24,7 @@ LONGEST_STYLED = 20_000
 
 _HEADING_KINDS = {len(hashes): kind for kind, hashes in HEADINGS.items()}
 _CALLOUT_KINDS = {name: kind for kind, name in CALLOUTS.items()}
+_SIGN = re.compile(r"[\\`*_\[<&\n]")
 _CALLOUT = re.compile(r"\s*\[! ?([\w-]+) ?\]([-+]?)[^\S\n]*(.*)\n?")
 """The first line of one of Obsidian's callouts, which to Markdown is an ordinary quote."""
 
@@ -31,25 +33,25 @@ class TooDeep(Exception):
     pass
 
 
-def read_page(path: Path, *, for_the_ear: bool = False) -> Page:
+def read_page(path: Path) -> Page:
     """Raises a Refusal that names the file if it cannot be read as a page or as a plain note."""
-    return page_of(read_properties(path), path, for_the_ear)
+    return page_of(read_properties(path), path)
 
 
-def page_of(properties: Properties, path: Path, for_the_ear: bool = False) -> Page:
+def page_of(properties: Properties, path: Path) -> Page:
     front = front_of(properties, path)
     try:
         parts = (properties.above, properties.below)
-        blocks = tuple(block for part in parts for block in blocks_in(part, for_the_ear))
+        blocks = tuple(block for part in parts for block in blocks_in(part))
     except TooDeep:
         raise Refusal("file.too_deep", path=os.fspath(path), limit=DEEPEST) from None
-    return Page(path, front, blocks)
+    return Page(path, front, blocks, cast_of(properties, blocks) if front else ())
 
 
-def blocks_in(source: str, for_the_ear: bool = False) -> Iterator[Block]:
+def blocks_in(source: str) -> Iterator[Block]:
     tokens = MARKDOWN.parse(source)
     unwrap(tokens)
-    looks = tokens_as_they_look(tokens) if for_the_ear else []
+    looks = tokens_as_they_look(tokens) if may_look_otherwise(source) else tokens
     lines = source.split("\n")
     depth = start = 0
     for position, token in enumerate(tokens):
@@ -58,12 +60,11 @@ def blocks_in(source: str, for_the_ear: bool = False) -> Iterator[Block]:
         if depth > DEEPEST:
             raise TooDeep
         if token.level == 0 and token.nesting <= 0:
-            if block := _block(tokens[start : position + 1]):
-                if block.kind == "text" and (span := tokens[start].map):
+            if block := _block(written := tokens[start : position + 1]):
+                if (seen := looks[start : position + 1]) != written:
+                    block = replace(block, looks=_block(seen) or Block("text"))
+                if (block.kind == "text" or block.looks) and (span := tokens[start].map):
                     block = replace(block, source="\n".join(lines[slice(*span)]).rstrip())
-                if looks:
-                    seen = _block(looks[start : position + 1]) or Block("text")
-                    block = replace(block, looks=seen)
                 yield block
             start = position + 1
 
@@ -75,6 +76,9 @@ def _heading(level: int, source: str) -> Block:
 
 def _paragraph(source: str) -> Block:
     """One that is a single run of emphasis is narration."""
+    inside = source[1:-1]
+    if source[0] == source[-1] == "*" and inside[:1].isalpha() and _is_bare(inside):
+        return Block("narration", "", printable(inside))
     tokens = _inline(source)
     marks = [at for at, token in enumerate(tokens) if token.markup[:1] == source[0] and token.tag]
     narrated = marks == [0, len(tokens) - 1] and tokens[0].tag == "em"
@@ -98,7 +102,12 @@ def _quotation(first: str, rest: str) -> Block:
 
 def _plain(source: str) -> str:
     """The text that a paragraph's Markdown shows."""
-    return printable("".join(_shown(_inline(source))))
+    return printable(source if _is_bare(source) else "".join(_shown(_inline(source))))
+
+
+def _is_bare(source: str) -> bool:
+    """Most paragraphs have no markup, and not parsing those saves a fifth of indexing."""
+    return not (_SIGN.search(source) or source[-1:].isspace() or len(source) >= LONGEST_STYLED - 1)
 
 
 def _inline(source: str) -> list[Token]:
@@ -111,8 +120,8 @@ def _shown(tokens: Sequence[Token]) -> Iterator[str]:
     address = ""
     for token in tokens:
         if token.type == "link_open":
-            href = token.attrs["href"]
-            address = f" ({href})" if href and token.markup != "autolink" else ""
+            href = str(token.attrs["href"])  # One with no scheme leads to another note.
+            address = f" ({href})" if ":" in href and token.markup != "autolink" else ""
         elif token.type == "link_close":
             yield address
         elif token.type in ("softbreak", "hardbreak"):

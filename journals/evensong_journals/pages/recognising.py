@@ -9,6 +9,7 @@ from pathlib import Path
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.pages.facts import PLAYED
+from evensong_journals.pages.marks import lifted
 from evensong_journals.pages.page import FrontMatter
 from evensong_journals.saves.records import Sitting
 from evensong_journals.saves.save import Save
@@ -68,7 +69,7 @@ def _recent_pages(folder: Path, save: Save, last: Sitting) -> Iterator[Path]:
     """Every resuming pays for this, so a page that is as we left it is never parsed."""
     since = (datetime.fromisoformat(last.began).timestamp() - _DAY) * 10**9
     ours = {each.file: each.hash for each in save.sittings.values() if each.whole}
-    story = save.header.story.encode()
+    story, game = save.header.story.encode(), save.header.game
     for name, (changed, _, size) in survey(folder).stamps.items():
         path = folder / name
         with suppress(OSError):
@@ -76,7 +77,7 @@ def _recent_pages(folder: Path, save: Save, last: Sitting) -> Iterator[Path]:
                 changed >= since
                 and size <= store.LARGEST_FILE
                 and story in store.read_start(path, 2048)
-                and ours.get(name) != store.checksum(store.read_bytes(path))
+                and ours.get(name) != store.checksum(lifted(store.read_bytes(path), game)[0])
             ):
                 yield path
 

@@ -110,6 +110,14 @@ def write(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def exchange(path: Path, old: bytes, new: bytes) -> None:
+    """Write a file that another program may be saving. If it no longer holds `old`, it stands."""
+    with replacing(path) as file:
+        file.write(new)
+        if read_bytes(path) != old:
+            raise Refusal("review.tending.changed", path=path)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` only once it is whole and on disk."""

@@ -14,6 +14,7 @@ from evensong_companion.story_files import live_pages
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.index import consult
+from evensong_journals.pages.links import lift_links
 from evensong_journals.pages.live import LivePages
 from evensong_journals.pages.rendering import rendered
 from evensong_journals.saves.save import Save
@@ -260,4 +261,9 @@ class Mishaps:
                 end = save.end(sitting)
                 head = renderer.head(sitting, renderer.character(sitting, end))
                 body = renderer.turns(sitting.first, end) + rendered(sitting.closing)
-                assert files[path] == head + body, f"{path.name} is not what restore writes"
+                bare, links = lift_links(files[path])
+                assert bare == head + body, f"{path.name} is not what restore writes"
+                paged = [each.file for _, each in sorted(save.sittings.items()) if each.file]
+                at = paged.index(sitting.file)
+                beside = [*paged[:at][-1:], *paged[at + 1 :][:1]]
+                assert re.findall(r'(?:previous|next): "(.*)"', links.decode()) == beside
