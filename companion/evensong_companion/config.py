@@ -31,6 +31,7 @@ class Settings(NamedTuple):
     lucrece: bool = False
     apostles: Literal["names", "titles"] = "names"
     pace: Literal["story", "table"] = "story"
+    exclude: str = ""
 
 
 RANGES = {"rate": (80, 400), "volume": (0, 100)}
@@ -90,6 +91,8 @@ def setting_named(typed: str) -> str:
 
 def understood(name: str, value: object) -> Any:
     """A setting's value, from TOML or as it was typed."""
+    if name == "exclude" and isinstance(value, list):
+        value = ", ".join(map(str, value))
     kind, text = _TYPES[name], str(value).strip()
     word = text.lower()
     if kind is str and isinstance(value, str):

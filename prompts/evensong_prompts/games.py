@@ -16,6 +16,8 @@ OWN_OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "end": {"length": ("standard", "short", "long"), "pace": PACES},
 }
 """The options of `play` that belong to one game, each with its usual value first."""
+REGRETS_GAME = "end"
+"""The one in which a new character can start from an earlier one's Regrets."""
 
 
 def teller_of(game: str) -> type["Teller"]:

@@ -18,7 +18,7 @@ from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Ask, Die, Event, Facts, Move, Roll, Scene, Shuffle
 from evensong_prompts.book import Book, Entry
 from evensong_prompts.cast.grammar import with_article, worded
-from evensong_prompts.cast.members import Cast, Member
+from evensong_prompts.cast.members import Cast, Member, is_change
 from evensong_prompts.cast.noticing import notice
 from evensong_prompts.lines import Deal, Dealt, Line, Option, Question, Style, Telling
 from evensong_prompts.template import PRONOUNS, fill
@@ -141,6 +141,10 @@ class Teller(ABC):
     @property
     def called(self) -> str:
         return self.cast.called or self.name
+
+    def looks_back(self, command: str, words: str) -> bool:
+        """Whether a command is a question for the journal: /cast with a name, and no change."""
+        return command == "cast" and bool(words) and not is_change(words)
 
     def checkpoint(self) -> Facts:
         return deepcopy({"state": self.stored(), "memory": self.memory})

@@ -7,6 +7,7 @@ TOPICS = (
     "play",
     "pace",
     "journal",
+    "half_remembered",
     "speech",
     "own_words",
     "handles",

@@ -24,6 +24,7 @@ from tests.support import COMMAND
 
 WORDS_A_PAGE = 1500
 RARE, COMMON = "quillwort", "the"
+NEAR = ("quilwort", "the bit where there was quilwort in the pools by the lanterns")
 RUNS = 9
 
 
@@ -121,12 +122,16 @@ def measure(folder, pages):
     assert searches[0][2].count("Heroine") == len(range(7, pages, 100))
     figures = {"jrnl search": statistics.median(each[0] for each in searches)}
     figures["index from nothing"], memory, _ = run([*COMMAND, "reindex"], folder)
+    memory = f"{memory:.0f} MB, and {(folder / 'index.db').stat().st_size / 2**20:.0f} MB"
     found = run([*COMMAND, "search", RARE, "--limit", "0"], folder)[2]
     assert found.count(RARE) == len(range(7, pages, 100))
 
     commands = {"grep -r": [shutil.which("grep"), "-ri", RARE, folder / "journals"]}
     for words in (f"search {RARE}", f"search {COMMON}", "list", "lessons", "regrets"):
         commands[words] = [*COMMAND, *words.split()]
+    for words in NEAR:
+        assert "come near" in run([*COMMAND, "search", *words.split()], folder)[2]
+        commands[f"near: {words}"] = [*COMMAND, "search", *words.split()]
     for words in ("list", "lessons", "regrets"):
         commands[f"{words} --json (every row)"] = [*COMMAND, words, "--json"]
     play = [*COMMAND, "play", "night", "--seed", "1"]
@@ -165,7 +170,7 @@ def main():
     for name, seconds in largest.items():
         cells = " | ".join(f"{results[pages][0][name]:.3f} s" for pages in sizes)
         print(f"| {name} | {cells} | {largest['jrnl search'] / seconds:.2f} |")
-    print("| memory to index | " + " | ".join(f"{results[n][1]:.0f} MB" for n in sizes) + " | |")
+    print("| memory to index, and its file | " + " | ".join(results[n][1] for n in sizes) + " | |")
     with tempfile.TemporaryDirectory() as folder:
         notes = measure_notes(Path(folder), sizes[-1])
     print(f"\n| {sizes[-1]:,} notes of 300 words | Time | jrnl's search over this |\n|---|---|---|")

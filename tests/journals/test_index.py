@@ -31,10 +31,12 @@ class Journal:
         return answer
 
     def hits(self, typed, mine=False, **filters):
-        return self.ask(lambda db: search(db, parse(typed), Filters(**filters), mine, 20))
+        """The best of each page."""
+        pages = self.ask(lambda db: search(db, parse(typed), Filters(**filters), mine, 20))
+        return [hits[0] for hits in pages]
 
     def found(self, typed, **options):
-        return sorted(hit.name for hit in self.hits(typed, **options))
+        return sorted(hit.source.name for hit in self.hits(typed, **options))
 
     def lessons(self):
         return [each.text for each in self.ask(lambda db: listing.lessons(db, Filters()))]
@@ -100,8 +102,9 @@ def test_a_query_is_words_phrases_prefixes_and_tags(journal, typed, names):
 def test_case_and_accents_do_not_matter_in_any_script(tmp_path, written, typed, marked):
     write_page(tmp_path / "journals" / "a.md", written)
     [hit] = Journal(tmp_path).hits(typed)
-    assert hit.snippet == written
-    assert [written[start:end] for start, end in hit.marked] == [marked]
+    snippet, spans = hit.snippet()
+    assert snippet == written
+    assert [written[start:end] for start, end in spans] == [marked]
 
 
 def test_chinese_characters_must_come_together(tmp_path):
@@ -112,7 +115,7 @@ def test_chinese_characters_must_come_together(tmp_path):
 def test_a_hit_is_at_the_players_own_words_before_the_companions(journal):
     [hit] = journal.hits("lantern", game="night")
     assert (hit.scene, hit.heading) == (2, "The cliff")
-    assert hit.snippet == "The old man lends her a lantern."
+    assert hit.snippet()[0] == "The old man lends her a lantern."
 
 
 def test_a_search_can_keep_to_the_players_own_words(journal):
@@ -123,15 +126,16 @@ def test_a_search_can_keep_to_the_players_own_words(journal):
 
 def test_the_page_that_dwells_on_a_word_comes_first(journal):
     write_page(journal.folder / "z.md", "Steps, steps and more steps.", story="z", day="2020-01-01")
-    assert [hit.name for hit in journal.hits("steps")] == ["z.md", "avis-2.md"]
+    assert [hit.source.name for hit in journal.hits("steps")] == ["z.md", "avis-2.md"]
 
 
 def test_a_long_passage_is_cut_between_words_around_the_match(journal):
     write_page(journal.folder / "z.md", "before " * 99 + "heron " + "after " * 99, story="z")
     [hit] = journal.hits("heron")
-    assert hit.snippet.startswith("…before ") and hit.snippet.endswith(" after…")
-    assert len(hit.snippet) < 190
-    assert hit.snippet[slice(*hit.marked[0])] == "heron"
+    snippet, [span] = hit.snippet()
+    assert snippet.startswith("…before ") and snippet.endswith(" after…")
+    assert len(snippet) < 190
+    assert snippet[slice(*span)] == "heron"
 
 
 @settings(max_examples=60)
@@ -143,7 +147,7 @@ def test_whatever_is_typed_comes_back_from_the_index(tmp_path_factory, typed, qu
     assert journal.lessons() == [text]
     if words(text):
         [hit] = journal.hits(f'"{" ".join(words(text))}"')
-        assert hit.marked
+        assert hit.snippet()[1]
     assert len(journal.hits(query)) <= 1
 
 

@@ -115,7 +115,7 @@ class App:
         from evensong_companion.review.journal import Journal
 
         self.catch_up()
-        return Journal(self.home, self.console, self.notice)
+        return Journal(self.home, self.console, self.notice, self.config.settings.exclude)
 
     def notice(self, line: Line) -> None:
         """The output of a command that does not talk may be piped or parsed."""

@@ -14,7 +14,7 @@ from evensong_companion.review.anniversary import recalled
 from evensong_companion.stories import SavedStory, saved_stories
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
-from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
+from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS, REGRETS_GAME
 from evensong_prompts.lines import Option
 from evensong_prompts.teller import choice
 
@@ -88,8 +88,28 @@ def _another_way(app: App) -> tuple[str, Facts]:
         return str(app.loop.ask(question).value)
 
     game = pick("door.game", "door.game", GAMES, "common.game")
-    return game, {
+    options = {
         name: pick(f"door.{name}", f"door.{name}.ask", values, f"door.{name}")
         for name, values in {"dice": DICE, **OWN_OPTIONS.get(game, {})}.items()
         if name not in Settings._fields
     }
+    # A program is not asked, so that it meets no question which it does not expect.
+    asks = game == REGRETS_GAME and app.console.front.interactive
+    return game, {**options, "earlier": _earlier_regrets(app) if asks else None}
+
+
+def _earlier_regrets(app: App) -> Facts | None:
+    from evensong_companion.review.regrets import earlier_wizards, legacy
+
+    book, earlier = app.book, {}
+    for story in earlier_wizards(app.journal)[:_MOST_OFFERED]:
+        with suppress(Refusal):
+            earlier[story.id] = legacy(app.journal, story)
+    if not earlier:
+        return None
+    options = [Option("new", book.say("door.regrets.new"))]
+    options += (
+        Option(id, book.say("door.regrets.of", name=e["name"])) for id, e in earlier.items()
+    )
+    question = choice(book, "door.regrets", book.say("door.regrets.ask"), options, "new")
+    return earlier.get(app.loop.ask(question).value)

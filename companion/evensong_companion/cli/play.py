@@ -8,7 +8,7 @@ from evensong_companion.cli.options import F, command, open_app
 from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import say
-from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS
+from evensong_prompts.games import DICE, GAMES, OWN_OPTIONS, REGRETS_GAME
 from evensong_prompts.template import PRONOUNS
 
 _GAME_OF = {option: game for game, own in OWN_OPTIONS.items() for option in own}
@@ -32,11 +32,22 @@ def _games_own_options(function: F) -> F:
 @click.option("--dice", type=_one_of(*DICE), help=say("cli.option.dice"))
 @click.option("--pronouns", type=_one_of(*PRONOUNS), help=say("cli.option.pronouns"))
 @_games_own_options
-def play_command(game: str, **options: object) -> None:
+@click.option("--regrets-from", metavar="STORY", help=say("cli.option.regrets_from"))
+def play_command(game: str, regrets_from: str | None, **options: object) -> None:
     for option, only in _GAME_OF.items():
         if options[option] and game != only:
             raise click.UsageError(say("cli.only_for", option=option, game=only))
-    if welcome(app := open_app()):
+    if regrets_from is not None and game != REGRETS_GAME:
+        raise click.UsageError(say("cli.only_for", option="regrets-from", game=REGRETS_GAME))
+    app = open_app()
+    if regrets_from is not None:
+        from evensong_companion.review.regrets import earlier_wizards, legacy
+        from evensong_companion.stories import which_story
+
+        if not (wizards := earlier_wizards(app.journal)):
+            raise Refusal("review.regrets.no_wizard")
+        options["earlier"] = legacy(app.journal, which_story(regrets_from, wizards, app.book))
+    if welcome(app):
         start(app, game, options)
 
 

@@ -1,4 +1,4 @@
-"""`list`, `show`, `search`, `lessons` and `regrets`."""
+"""`list`, `show`, `lessons` and `regrets`."""
 
 import os
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from evensong_companion.cli.app import App
-from evensong_companion.cli.options import F, command, command_flags, open_app
+from evensong_companion.cli.options import F, command, open_app
 from evensong_companion.review import listings
 from evensong_companion.review.journal import Journal, filters_of
 from evensong_companion.review.listings import rows_wanted
@@ -39,7 +39,7 @@ def filter_options(function: F) -> F:
 @story_argument
 @filter_options
 def list_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
-    app, journal, filters = _open(story, **typed)
+    app, journal, filters = open_journal(story, **typed)
     if app.mode == "json":
         count, folder = rows_wanted(limit), journal.folder
         click.echo(journal.consult(lambda db: listing.sessions_json(db, filters, count, folder)))
@@ -79,65 +79,6 @@ def show_command(
     )
 
 
-class Words(click.Command):
-    """A command whose words may start with a hyphen, as in "-ish"."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        def is_option(word: str) -> bool:
-            return word in ("-h", "--") or (word.startswith("--") and word[2:3].isalpha())
-
-        spaced = [f" {word}" if word[:1] == "-" and not is_option(word) else word for word in args]
-        return super().parse_args(ctx, spaced)
-
-
-@click.command("search", cls=Words, help=say("review.help.search"))
-@command_flags
-@click.argument("words", nargs=-1, required=True)
-@click.option("--mine", is_flag=True, help=say("review.option.mine"))
-@click.option("--open", "number", type=int, metavar="N", help=say("review.option.open"))
-@mechanics_option
-@filter_options
-def search_command(
-    words: tuple[str, ...],
-    mine: bool,
-    number: int | None,
-    mechanics: bool,
-    limit: int | None,
-    **typed: Any,
-) -> None:
-    app, journal, filters = _open((), **typed)
-    # The shell has taken the quotes off a phrase. If it is nowhere, its words may still be.
-    phrased = [
-        f'"{each}"' if " " in each.strip() and not set('"#*') & set(each) else each
-        for each in words
-    ]
-    hits = listings.find_hits(journal, [" ".join(phrased), " ".join(words)], filters, mine, limit)
-    if app.mode == "json":
-        app.report(
-            {
-                "story": hit.story,
-                "session": hit.session,
-                "game": hit.game,
-                "character": hit.story and hit.title,
-                "date": hit.date,
-                "path": os.fspath(journal.folder / hit.name),
-                "scene": hit.scene or None,
-                "heading": hit.heading,
-                "snippet": hit.snippet,
-                "marked": hit.marked,
-            }
-            for hit in hits
-        )
-    elif hits and number is not None:
-        from evensong_companion.review.showing import open_numbered
-
-        open_numbered(journal, number, mechanics)
-    else:
-        journal.present(list(listings.hit_lines(journal.book, hits)))
-        if hits and journal.console.front.interactive:
-            journal.console.say("review.search.hint", "guide")
-
-
 @command("lessons", "review.help.lessons")
 @story_argument
 @click.option(
@@ -147,7 +88,7 @@ def search_command(
 def lessons_command(
     story: tuple[str, ...], about: str | None, limit: int | None, **typed: Any
 ) -> None:
-    app, journal, filters = _open(story, **typed)
+    app, journal, filters = open_journal(story, **typed)
     if app.mode == "json":
         count, about = rows_wanted(limit), about or ""
         click.echo(journal.consult(lambda db: listing.lessons_json(db, filters, count, about)))
@@ -157,17 +98,31 @@ def lessons_command(
 
 @command("regrets", "review.help.regrets")
 @story_argument
+@click.option("--about", default="", metavar="WORDS", help=say("review.option.regret"))
 @filter_options
-def regrets_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> None:
-    app, journal, filters = _open(story, **typed)
+def regrets_command(story: tuple[str, ...], about: str, limit: int | None, **typed: Any) -> None:
+    from evensong_companion.review.regrets import regret_lines
+    from evensong_companion.stories import SeveralStories
+
+    app, journal, filters = open_journal((), **typed)
+    try:
+        filters = filters._replace(story=journal.story(" ".join(story)).id if story else "")
+    except SeveralStories:
+        raise
+    except Refusal:  # In "regrets Tobias", the name may be a Regret's.
+        about = " ".join([about, *story])
+        if not journal.consult(lambda db: listing.regrets(db, Filters(), 1, about)):
+            raise
     if app.mode == "json":
         count = rows_wanted(limit)
-        click.echo(journal.consult(lambda db: listing.regrets_json(db, filters, count)))
+        click.echo(journal.consult(lambda db: listing.regrets_json(db, filters, count, about)))
     else:
-        journal.present(listings.regret_lines(journal, filters, limit))
+        journal.present(lines := regret_lines(journal, filters, limit, about))
+        if lines[1:] and journal.console.front.interactive:
+            journal.console.say("review.regrets.hint", "guide")
 
 
-def _open(
+def open_journal(
     story: tuple[str, ...], game: str | None, since: str | None, until: str | None, tag: list[str]
 ) -> tuple[App, Journal, Filters]:
     try:

@@ -98,6 +98,8 @@ class Loop:
     def run(self, command: Command, question: Question) -> Answer | None:
         """Some commands, such as /write, end in an answer to the question."""
         name, story = command.name, self.story
+        if story and story.teller.looks_back(name, command.words):
+            return self._handle(command, question, "past")
         moves = story and command.words and name in story.teller.moves
         if story and name in story.teller.views and not moves:
             self.console.tell(story.teller.views[name](story.teller, command.words))
@@ -111,12 +113,7 @@ class Loop:
         # A menu does not open inside itself, but a second /quit must still leave.
         if name in self._running and name != "quit" and not command.words:
             raise Refusal("play.not_now", command=name)
-        handler = getattr(self._group(COMMANDS[name].group), f"do_{name}")
-        self._running.add(name)
-        try:
-            answer: Answer | None = handler(Call(self, name, command.words, question))
-        finally:
-            self._running.discard(name)
+        answer = self._handle(command, question, COMMANDS[name].group)
         if COMMANDS[name].brief:
             self.just_asked = question
         return answer
@@ -151,6 +148,15 @@ class Loop:
     def commands(self) -> dict[str, str]:
         """The commands at hand, each with its line of help."""
         return {name: text for group in self.help.values() for name, text in group.items()}
+
+    def _handle(self, command: Command, question: Question, group: str) -> Answer | None:
+        handler = getattr(self._group(group), f"do_{command.name}")
+        self._running.add(command.name)
+        try:
+            answer: Answer | None = handler(Call(self, command.name, command.words, question))
+        finally:
+            self._running.discard(command.name)
+        return answer
 
     def _read(
         self, asked: Question, backdrop: Backdrop, guess: Meaning | None, question: Question

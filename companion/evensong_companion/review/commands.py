@@ -3,7 +3,8 @@
 import re
 
 from evensong_companion.play.loop import Call
-from evensong_companion.review import listings, showing
+from evensong_companion.review import cast, listings, showing
+from evensong_companion.review.hits import Search, show_hits
 from evensong_companion.review.journal import Journal, filters_of
 from evensong_companion.review.menu import Menu
 from evensong_engine.refusal import Refusal
@@ -12,7 +13,7 @@ from evensong_journals.index.listing import Filters
 # A date or a scene's name runs on to the next option, so that it needs no quotes.
 _OPTION = re.compile(
     r"""(?x) (?<!\S) -- (?:
-        (mine|mechanics) (?!\S)
+        (mine|mechanics|near|no-near) (?!\S)
       | (game|tag|limit|session|about) [ =]+ (\S+)
       | (since|until|scene) [ =]+ ("[^"]*" | (?:(?!\s--).)+)
     )"""
@@ -70,10 +71,17 @@ class ReviewCommands:
         if not typed.words:
             raise Refusal("review.search.no_words")
         mine, limit = "mine" in typed.options, typed.number("limit")
-        hits = listings.find_hits(journal, [typed.words], typed.filters(), mine, limit)
-        journal.present(list(listings.hit_lines(journal.book, hits)))
-        if hits:
+        near = False if "no-near" in typed.options else "near" in typed.options or None
+        if show_hits(journal, Search([typed.words], typed.filters(), mine, limit, near)):
             journal.console.say("review.search.hint_in_play", "guide")
+
+    def do_cast(self, call: Call) -> None:
+        """/cast with a name. Alone, or with a change to make, it is the game's own command."""
+        journal, typed = self._journal, Typed(call.words)
+        if cast.show_passages(journal, typed.words, typed.filters(), typed.number("limit")):
+            journal.console.say("review.search.hint_in_play", "guide")
+        elif story := call.loop.story:
+            journal.console.tell([call.line(f"{story.teller.game}.cast.changes")])
 
     def do_lessons(self, call: Call) -> None:
         journal, typed = self._journal, Typed(call.words)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -36,22 +37,31 @@ class Bookmark(NamedTuple):
 
 
 class Journal:
-    def __init__(self, home: Home, console: Console, warn: Callable[[Line], None]) -> None:
+    def __init__(
+        self, home: Home, console: Console, warn: Callable[[Line], None], exclude: str
+    ) -> None:
+        """`exclude` is the setting of that name."""
         self.home, self.folder = home, home.journals
         self.console, self.book = console, console.book
         self.numbered: list[Bookmark] = []
         """What the numbers in the latest listing stand for."""
         self.warn = warn
         self._warned: set[str] = set()
+        self._exclude = exclude
+
+    @cached_property
+    def excluded(self) -> Callable[[str], bool] | None:
+        from evensong_journals.index.excluded import exclusion
+
+        return exclusion(self.folder, self._exclude, self._warn_once)
 
     def consult(self, question: Callable[[Connection], T]) -> T:
         answer, amiss = consult(self.folder, self.home.index, question, self._progress)
         if self.home.journal_folder().away:
             amiss.append(Refusal("save.folder_away", folder=self.folder))
         for refusal in amiss:
-            if (text := cleaned(self.book.explain(refusal))) not in self._warned:
-                self._warned.add(text)
-                self.warn(Line(refusal.key, text, "notice"))
+            if not self._is_excluded_note(Path(refusal.facts.get("path", ""))):
+                self._warn_once(refusal)
         return answer
 
     def story(self, typed: str, *, saved_too: bool = False) -> "Story":
@@ -112,6 +122,18 @@ class Journal:
             self.console.tell(lines, aloud)
         else:
             self.console.front.browse(lines)
+
+    def _is_excluded_note(self, path: Path) -> bool:
+        """What is amiss with a page matters wherever it is."""
+        from evensong_journals.pages.front_matter import story_claimed
+
+        inside = path.is_relative_to(self.folder) and path.relative_to(self.folder).as_posix()
+        return bool(inside and self.excluded and self.excluded(inside) and not story_claimed(path))
+
+    def _warn_once(self, refusal: Refusal) -> None:
+        if (text := cleaned(self.book.explain(refusal))) not in self._warned:
+            self._warned.add(text)
+            self.warn(Line(refusal.key, text, "notice"))
 
     def _progress(self, total: int) -> AbstractContextManager[Callable[[int], None]]:
         if total < MANY_FILES:

@@ -8,9 +8,11 @@ from contextlib import suppress
 from functools import partial
 
 from evensong_companion.play.loop import Loop
-from evensong_companion.review import changes, deleting, listings, private, showing
+from evensong_companion.review import cast, changes, deleting, listings, private, showing
+from evensong_companion.review.hits import Search, show_hits
 from evensong_companion.review.journal import Journal, filters_of
 from evensong_companion.review.page_lines import game_name
+from evensong_companion.review.regrets import regret_lines
 from evensong_companion.stories import Story
 from evensong_engine.refusal import Refusal
 from evensong_journals.index import listing
@@ -39,8 +41,9 @@ class Menu:
             "search": partial(self._search, mine=False),
             "mine": partial(self._search, mine=True),
             "lessons": lambda: journal.present(listings.lesson_lines(journal, self._filters, None)),
-            "regrets": lambda: journal.present(listings.regret_lines(journal, self._filters, None)),
+            "regrets": lambda: journal.present(regret_lines(journal, self._filters, None)),
             "narrow": self._narrow,
+            "cast": self._cast,
         }
         while self._act("journal", actions):
             pass
@@ -105,12 +108,21 @@ class Menu:
         journal = self._journal
         if not (typed := self._text("words")):
             return
-        hits = listings.find_hits(journal, [typed], self._filters, mine, None)
-        journal.present(list(listings.hit_lines(self._book, hits)))
+        self._open_any(show_hits(journal, Search([typed], self._filters, mine)))
+
+    def _cast(self) -> None:
+        journal = self._journal
+        cast.show_cast(journal, self._filters)
+        if (name := self._text("member")) and cast.show_passages(
+            journal, name, self._filters, None
+        ):
+            self._open_any(len(journal.numbered))
+
+    def _open_any(self, count: int) -> None:
         text, hint = self._book.say("review.menu.open"), self._book.say("review.menu.hint")
-        which = Question("review.open", "number", text, 0, hint=hint, max=len(hits))
-        while hits and (number := self._loop.ask(which).value):
-            showing.open_numbered(journal, number, self._mechanics)
+        which = Question("review.open", "number", text, 0, hint=hint, max=count)
+        while count and (number := self._loop.ask(which).value):
+            showing.open_numbered(self._journal, number, self._mechanics)
 
     def _narrow(self) -> None:
         games = [Option(game, game_name(self._book, game)) for game in GAMES]

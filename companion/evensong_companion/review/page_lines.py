@@ -41,6 +41,8 @@ def block_lines(blocks: Iterable[Block], book: Book, mechanics: bool) -> Iterato
                 if mechanics:
                     yield Line(id, title, "result")
                     yield Line(id, text)
+            case "property":
+                yield Line(id, f"{title}: {text}")
             case "lesson":
                 title = book.say("review.lesson", title=title[:1].lower() + title[1:]).strip()
                 yield Line(id, text or book.say("review.unwritten"), "player", title)

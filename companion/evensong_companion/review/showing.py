@@ -8,8 +8,10 @@ from evensong_companion.review.journal import Bookmark, Journal
 from evensong_companion.review.page_lines import as_it_looks, page_lines
 from evensong_engine.refusal import Refusal
 from evensong_journals.pages.facts import with_scenes
+from evensong_journals.pages.front_matter import read_properties
 from evensong_journals.pages.page import Page
-from evensong_journals.pages.parser import read_page
+from evensong_journals.pages.parser import page_of
+from evensong_journals.pages.properties import property_blocks
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Option
 
@@ -57,9 +59,12 @@ def one_scene(book: Book, pages: Sequence[Page], typed: str) -> list[Page]:
 
 
 def open_bookmark(journal: Journal, bookmark: Bookmark, mechanics: bool) -> None:
-    page = read_page(bookmark.path)
+    page = page_of(properties := read_properties(bookmark.path), bookmark.path)
     blocks = page.blocks
-    if bookmark.position is not None and bookmark.position < len(blocks):
+    if bookmark.position is not None and bookmark.position < 0:
+        listed = (each.looks or each for each in property_blocks(properties, page))
+        page = page._replace(blocks=(*listed, *blocks))
+    elif bookmark.position is not None and bookmark.position < len(blocks):
         at = bookmark.position
         breaks = [position for position, block in enumerate(blocks) if block.kind in _BREAKS]
         start = max((position for position in breaks if position <= at), default=0)

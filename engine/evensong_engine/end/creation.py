@@ -13,15 +13,26 @@ REACHES = ("subtle", "overt")
 
 
 def create(
-    journey: Journey, ready_made: Mapping[str, Facts], places: Iterable[str], length: str
+    journey: Journey,
+    ready_made: Mapping[str, Facts],
+    places: Iterable[str],
+    length: str,
+    regrets: Facts | None = None,
 ) -> Scene[None]:
-    """Of the `ready_made` wizards, one is offered first and supplies the suggested answers."""
+    """Of the `ready_made` wizards, one is offered first and supplies the suggested answers.
+
+    With an earlier wizard's `regrets`, listed as theirs are, he is the player's own.
+    """
     yield Event("end.letter")
     ids = [id for id in ready_made if id != OWN]
     example = (yield from shuffled("wizard", ids))[0]
-    chosen = yield Ask("end.wizard", "choice", example, {id: {} for id in (*ids, OWN)})
+    if regrets:
+        chosen = OWN
+        yield Event("end.heir")
+    else:
+        chosen = yield Ask("end.wizard", "choice", example, {id: {} for id in (*ids, OWN)})
     if chosen == OWN:
-        yield from _make_own(journey.wizard, ready_made[example])
+        yield from _make_own(journey.wizard, {**ready_made[example], **(regrets or {})})
     else:
         _take(journey.wizard, ready_made[chosen])
         yield Event("end.taken", {"wizard": chosen})

@@ -169,15 +169,29 @@ def _refresh(
 
 def _amiss(connection: sqlite3.Connection, journals: Path) -> list[Refusal]:
     amiss = []
-    for name, problem, original, warning, story in connection.execute(
-        f"select name, problem, copy_of, warning, story from files where {AMISS} order by name"
+    for id, name, problem, original, warning, story in connection.execute(
+        f"select id, name, problem, copy_of, warning, story from files where {AMISS} order by name"
     ):
         path = os.fspath(journals / os.fsdecode(name))
         if problem:
             key, facts = json.loads(problem)
             amiss.append(Refusal(key, path=path, **facts))
         elif original:
-            amiss.append(Refusal("review.index.copy", path=path, original=os.fsdecode(original)))
+            facts = {"path": path, "original": os.fsdecode(original)}
+            if not _differs_only_in_links(connection, id, story, original):
+                amiss.append(Refusal("review.index.copy", **facts))
         else:
             amiss.append(Refusal(warning, path=path, story=story))
     return amiss
+
+
+def _differs_only_in_links(
+    connection: sqlite3.Connection, copy: int, story: str | None, original: bytes
+) -> bool:
+    """Two machines may each link a page to its next. Such a copy has nothing of the player's."""
+    both = connection.execute(
+        "select links, names, blocks from files join texts on file = id"
+        " where story = ? and (id = ? or name = ?)",
+        [story, copy, original],
+    ).fetchall()
+    return len(both) == 2 and both[0][0] != both[1][0] and both[0][1:] == both[1][1:]

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from evensong_journals.index.copies import original_name, precedence
 from evensong_journals.index.entries import Entries, Row, searchable
+from evensong_journals.index.folding import LONGEST_WORD, split_folded
 from evensong_journals.index.stored import AMISS, VERSION, name_key, stamp_key, survey_key, unpacked
 from evensong_journals.pages.facts import PLAYED, answered_facings
 from evensong_journals.store.survey import Survey
@@ -17,12 +18,21 @@ from evensong_journals.store.survey import Survey
 TABLES: dict[str, dict[str, type]] = {
     "files": {"id": int, "name": bytes, "stamp": str, "problem": str, "copy_of": bytes}
     | {"warning": str, "story": str, "session": int, "game": str, "title": str}
-    | {"date": str, "time": str, "tags": str, "griefs": str, "regrets_read": int},
+    | {
+        "date": str,
+        "time": str,
+        "tags": str,
+        "griefs": str,
+        "regrets_read": int,
+        "signs": str,
+        "links": str,
+    },
     "texts": {"file": int, "names": str, "blocks": str},
     "tags": {"file": int, "tag": str},
     "lessons": {"file": int, "position": int, "about": str, "text": str},
     "regrets": {"file": int, "position": int, "regret": str, "kind": str, "scene": str}
     | {"won": int, "grief": int, "answer": str, "question": str},
+    "members": {"file": int, "position": int, "name": str, "kind": str},
     "state": {"key": str, "value": bytes},
 }
 _KEYS: dict[str, str | tuple[str, ...]] = {
@@ -31,6 +41,7 @@ _KEYS: dict[str, str | tuple[str, ...]] = {
     "tags": ("file", "tag"),
     "lessons": ("file", "position"),
     "regrets": ("file", "position"),
+    "members": ("file", "position"),
     "state": "key",
 }
 _BATCH_BYTES = 2_000_000
@@ -48,6 +59,8 @@ class Builder:
         self._db.table("files").create_index(["story", "session"])
         self._db.table("tags").create_index(["tag"])
         self._db.execute(f"create index amiss on files (name) where {AMISS}")
+        # Listing the words through FTS5 would read all of it.
+        self._db.execute("create table vocabulary (word text primary key) without rowid")
         self._db.execute(
             "create virtual table words using fts5(own, told, names, content='', tokenize=ascii)"
         )
@@ -73,12 +86,12 @@ class Builder:
             self._forget_regrets(story)
             for names, blocks in self._rows("select names, blocks from texts where file = ?", id):
                 # A table that keeps no text must be told the words that it is to forget.
-                self._db.execute(
+                self._db.conn.executemany(
                     "insert into words (words, rowid, own, told, names)"
                     " values ('delete', :rowid, :own, :told, :names)",
-                    searchable(id, names, unpacked(blocks)),
+                    searchable(id, names, blocks),
                 )
-            for table in ("texts", "tags", "lessons"):
+            for table in ("texts", "tags", "lessons", "members"):
                 self._db.execute(f"delete from {table} where file = ?", [id])
             self._db.execute("delete from files where id = ?", [id])
             self._db.execute("replace into state values ('traces', 1), ('survey', null)")
@@ -91,6 +104,7 @@ class Builder:
         for id, name in enumerate(names, last + 1):
             batch.add(id, name)
             if batch.size > _BATCH_BYTES or name is names[-1]:
+                self._add_words(batch.tables.pop("words", []))
                 for table, rows in batch.tables.items():
                     self._db.table(table).insert_all(rows, batch_size=1000)
                 advance(len(batch.tables["files"]))
@@ -106,6 +120,21 @@ class Builder:
     def merge_words(self) -> None:
         """Until this is done, the words of a removed page are only marked as gone."""
         self._db.execute("insert into words (words) values ('optimize')")
+        self._db.execute("create virtual table temp.terms using fts5vocab(main, words, row)")
+        self._db.execute("delete from vocabulary where word not in (select term from terms)")
+        self._db.execute("drop table temp.terms")
+
+    def _add_words(self, scenes: Sequence[Row]) -> None:
+        insert = self._db.conn.executemany
+        insert(
+            "insert into words (rowid, own, told, names) values (:rowid, :own, :told, :names)",
+            scenes,
+        )
+        met: set[str] = set()
+        for scene in scenes:
+            met.update(split_folded(f"{scene['own']} {scene['told']} {scene['names']}"))
+        wanted = sorted(word for word in met if 2 < len(word) <= LONGEST_WORD and word.isalpha())
+        insert("insert or ignore into vocabulary values (?)", zip(wanted))
 
     def _read_regrets(self) -> None:
         """They come from all of a story's pages together, since a scene may run on to the next."""

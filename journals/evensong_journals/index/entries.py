@@ -4,20 +4,30 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from evensong_engine.refusal import Refusal
-from evensong_journals.index.folding import fold
+from evensong_journals.index.folding import fold, signs_in
 from evensong_journals.index.query import tag_key
-from evensong_journals.index.stored import name_key, packed, stamp_key
+from evensong_journals.index.stored import (
+    NEXT_BLOCK,
+    NEXT_FIELD,
+    NEXT_SCENE,
+    SCENE_BITS,
+    name_key,
+    packed,
+    stamp_key,
+)
 from evensong_journals.pages.dates import day_written
 from evensong_journals.pages.facts import OWN_WORDS, lesson_about, tags_in, tallies
 from evensong_journals.pages.front_matter import Properties, read_properties, story_claimed
-from evensong_journals.pages.page import PAGE_NAME, Block, Page
+from evensong_journals.pages.links import LINK_KEYS
+from evensong_journals.pages.page import PAGE_NAME, Page
 from evensong_journals.pages.parser import page_of
+from evensong_journals.pages.properties import property_blocks
 from evensong_journals.store import Unreadable
 from evensong_journals.store.survey import Survey
 
@@ -55,7 +65,7 @@ class Entries:
             file["warning"] = "review.index.flattened"
         elif not page.front and _was_a_page(page, properties):
             file["warning"] = "review.index.stripped"
-        text = packed(page.blocks)
+        text = packed([*property_blocks(properties, page), *page.blocks])
         tags = [*properties.tags]
         if "#" in text:
             tags += tags_in(" ".join(f"{block.title} {block.text}" for block in page.blocks))
@@ -63,9 +73,11 @@ class Entries:
         file["tags"] = " ".join(reversed(keyed.values()))
         file |= self._session(id, page) if page.front else _note(path, properties)
         names = f"{file['title']} {file['tags']}"
+        file["links"] = " ".join(value for key in LINK_KEYS for value in properties.values(key))
+        file["signs"] = signs_in(names + text)
         self.tables["tags"] += [{"file": id, "tag": key} for key in keyed]
         self.tables["texts"].append({"file": id, "names": names, "blocks": text})
-        self.tables["words"].append(searchable(id, names, page.blocks))
+        self.tables["words"] += searchable(id, names, text)
 
     def _session(self, id: int, page: Page) -> Row:
         assert page.front
@@ -76,6 +88,8 @@ class Entries:
                 self.tables["lessons"].append({"file": id, "position": position} | about)
             elif "Grief" in block.text and "Grief" in (now := tallies(block)):
                 grief.append(now["Grief"])
+        for position, member in enumerate(page.cast):
+            self.tables["members"].append({"file": id, "position": position} | member._asdict())
         return {
             "story": page.front.story,
             "session": page.front.session,
@@ -87,19 +101,22 @@ class Entries:
         }
 
 
-def searchable(id: int, names: str, blocks: Iterable[Block]) -> Row:
-    """A page's words, with the player's own apart from the rest."""
-    own: list[str] = []
-    told = []
-    for block in blocks:
-        if block.title:
-            told.append(block.title)
-        (own if block.kind in OWN_WORDS else told).append(block.text)
-    return {"rowid": id, "own": _folded(own), "told": _folded(told), "names": fold(names)}
-
-
-def _folded(texts: list[str]) -> str:
-    return fold("\x1e".join(texts)).replace("\x1e", _BETWEEN_BLOCKS)
+def searchable(id: int, names: str, text: str) -> Iterator[Row]:
+    """The words of each scene of a packed page, with the player's own apart from the rest."""
+    for number, scene in enumerate(fold(text).split(NEXT_SCENE, (1 << SCENE_BITS) - 1)):
+        own: list[str] = []
+        told: list[str] = []
+        for block in filter(None, scene.replace(NEXT_SCENE, NEXT_BLOCK).split(NEXT_BLOCK)):
+            kind, title, *texts = block.split(NEXT_FIELD)
+            if title and kind != "property":
+                told.append(title)
+            (own if kind in OWN_WORDS else told).extend(filter(None, texts))
+        yield {
+            "rowid": id << SCENE_BITS | number,
+            "own": _BETWEEN_BLOCKS.join(own),
+            "told": _BETWEEN_BLOCKS.join(told),
+            "names": "" if number else fold(names),
+        }
 
 
 def _was_a_page(note: Page, properties: Properties) -> bool:

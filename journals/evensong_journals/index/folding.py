@@ -7,7 +7,11 @@ import re
 import unicodedata
 
 WORD_CHARACTER = "[^\x00-/:-@\\[-`{-\x7f]"
+LONGEST_WORD = 30
+"""A longer one is found only as it is spelled."""
 
+_SPACES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_LETTERS = bytes(code for code in range(128) if chr(code).isalnum()) + b" "
 _UNACCENTED = dict(zip("øłđðħŧıɨƀ", "olddhtiib", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
 _UNSPACED = (
     (0x0E00, 0x109F),  # Thai, Lao, Tibetan and Myanmar
@@ -42,7 +46,17 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return re.findall(f"{WORD_CHARACTER}+", fold(text))
+    return split_folded(fold(text))
+
+
+def split_folded(folded: str) -> list[str]:
+    return folded.encode().translate(_SPACES).decode().split()
+
+
+def signs_in(text: str) -> str:
+    """Each character that is no letter or digit, once. No word holds these."""
+    rest = text.encode().translate(None, _LETTERS).decode()
+    return "".join(sorted(char for char in set(rest) if not char.isalnum()))
 
 
 def origins(text: str) -> list[int]:

@@ -1,11 +1,12 @@
 """Questions to put to the index: sessions, stories, lessons and Regrets."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple, TypeAlias
 
+from evensong_journals.index.folding import words
 from evensong_journals.index.query import tag_key
 
 Statement: TypeAlias = tuple[str, Sequence[object]]
@@ -22,6 +23,9 @@ class Filters(NamedTuple):
     until: str = ""
     tags: tuple[str, ...] = ()
     story: str = ""
+    not_tags: tuple[str, ...] = ()
+    excluded: Callable[[str], bool] | None = None
+    """Whether a search is to pass over the file of this name. A listing never does."""
 
     def sql(self) -> tuple[str, list[str]]:
         """A condition on `files`. Conflict copies and unreadable files never meet it."""
@@ -33,10 +37,12 @@ class Filters(NamedTuple):
         }
         conditions = ["problem is null", "copy_of is null", *filter(tests.get, tests)]
         values = list(filter(None, tests.values()))
-        for tag in map(tag_key, self.tags):
-            # As in Obsidian, "home" also finds "home/garden".
-            conditions.append("id in (select file from tags where tag = ? or tag between ? and ?)")
-            values += [tag, f"{tag}/", f"{tag}/\U0010ffff"]
+        # As in Obsidian, "home" also finds "home/garden".
+        tagged = "(select file from tags where tag = ? or tag between ? and ?)"
+        for test, tags in (("in", self.tags), ("not in", self.not_tags)):
+            for tag in map(tag_key, tags):
+                conditions.append(f"id {test} {tagged}")
+                values += [tag, f"{tag}/", f"{tag}/\U0010ffff"]
         return " and ".join(conditions), values
 
 
@@ -135,14 +141,14 @@ def lessons_json(db: Connection, filters: Filters, limit: int, about: str) -> st
     return _json(db, *_held("lessons", Lesson._fields, filters, limit, about), Lesson._fields)
 
 
-def regrets(db: Connection, filters: Filters, limit: int = -1) -> list[Faced]:
-    """The latest of them, oldest first."""
-    return list(map(Faced._make, db.execute(*_held("regrets", Faced._fields, filters, limit))))
+def regrets(db: Connection, filters: Filters, limit: int = -1, about: str = "") -> list[Faced]:
+    """The latest of them, oldest first. With `about`, those of a Regret that has these words."""
+    return list(map(Faced._make, db.execute(*_regrets(db, filters, limit, about))))
 
 
-def regrets_json(db: Connection, filters: Filters, limit: int) -> str:
+def regrets_json(db: Connection, filters: Filters, limit: int, about: str) -> str:
     won = "json(case won when 1 then 'true' when 0 then 'false' end)"
-    return _json(db, *_held("regrets", Faced._fields, filters, limit), Faced._fields, won=won)
+    return _json(db, *_regrets(db, filters, limit, about), Faced._fields, won=won)
 
 
 def grief_along(db: Connection, story: str) -> list[int]:
@@ -180,12 +186,23 @@ def _sessions(filters: Filters, limit: int) -> Statement:
     )
 
 
+def _regrets(db: Connection, filters: Filters, limit: int, about: str) -> Statement:
+    db.create_function("fits", 2, lambda regret, some: set(some.split()) <= set(words(regret)))
+    some = about and (" ".join(words(about)) or "?")
+    return _held("regrets", Faced._fields, filters, limit, some, "fits(regret, ?)")
+
+
 def _held(
-    table: str, columns: Sequence[str], filters: Filters, limit: int, about: str = ""
+    table: str,
+    columns: Sequence[str],
+    filters: Filters,
+    limit: int,
+    about: str,
+    test: str = "about = ?",
 ) -> Statement:
     where, values = filters.sql()
     if about:
-        where, values = f"{where} and about = ?", [*values, about]
+        where, values = f"{where} and {test}", [*values, about]
     rows = f"select *, title as character from files cross join {table} on file = id where {where}"
     if limit >= 0:
         rows += f" order by {NEWEST_FIRST}, position desc limit {limit}"

@@ -1,116 +1,134 @@
-"""Finding the pages that best match a query, and the best place in each."""
+"""Finding the pages that hold every term of a query, and the scenes in them that match."""
 
 import os
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from evensong_journals.index.folding import fold, origins, words
+from evensong_journals.index.folding import WORD_CHARACTER, signs_in
 from evensong_journals.index.listing import NEWEST_FIRST, Filters
-from evensong_journals.index.query import Query, Term
-from evensong_journals.index.stored import unpacked
-from evensong_journals.pages.facts import OWN_WORDS, with_scenes
-from evensong_journals.pages.page import Block
+from evensong_journals.index.query import Query, any_of
+from evensong_journals.index.scenes import Hit, Lens, Wanted, hits_in
+from evensong_journals.index.stored import SCENE_BITS
 
-_BEFORE, _SNIPPET = 60, 180
-_WEIGHTS = "3, 1, 2"
-"""The player's own words count for most, then names and tags, then the companion's."""
+_MOST_SIGNS = 10
+_MOST_RANKED = 2000
+"""A word in more scenes than this is ranked in those that were indexed last."""
 
-Span = tuple[int, int]
-
-
-class Hit(NamedTuple):
-    """A page that holds every term. A plain note has no story, session or game."""
-
-    name: str
-    story: str | None
-    session: int | None
-    game: str | None
-    title: str
-    """The character's name, or a plain note's."""
-    date: str | None
-    position: int
-    """Which of the page's blocks matches best."""
-    scene: int
-    heading: str
-    snippet: str
-    marked: tuple[Span, ...]
+FILES_WITH = f"select rowid >> {SCENE_BITS} from words where words match ?"
 
 
-def search(db: Connection, query: Query, filters: Filters, mine: bool, limit: int) -> list[Hit]:
-    if not query.terms and not query.tags:
-        return []
-    where, values = filters._replace(tags=filters.tags + query.tags).sql()
-    source, order = "files", f"{NEWEST_FIRST}, name"
-    if query.terms:
-        source, order = (
-            "words cross join files on id = words.rowid",
-            f"bm25(words, {_WEIGHTS}), {order}",
+class Scope(NamedTuple):
+    """All that narrows a search, other than the words that it looks for."""
+
+    db: Connection
+    where: str
+    values: Sequence[str]
+    query: Query
+    mine: bool
+
+    @classmethod
+    def of(cls, db: Connection, query: Query, filters: Filters, mine: bool) -> "Scope":
+        tags = filters.tags + query.tags
+        where, values = filters._replace(tags=tags, not_tags=query.not_tags).sql()
+        if excluded := filters.excluded:
+            db.create_function("excluded", 1, lambda name: excluded(os.fsdecode(name)))
+            where += " and not excluded(name)"
+        if query.not_terms:  # A story loses the scene, and a plain note is left out whole.
+            where += f" and id not in ({FILES_WITH})"
+            where += f" and (story is not null or id not in ({FILES_WITH}))"
+            values += [f"names: {any_of(query.not_terms)}", any_of(query.not_terms)]
+        return cls(db, where, values, query, mine)
+
+    def expression(self, phrases: str, columns: str = "") -> str:
+        columns = "own" if self.mine else columns
+        wanted = f"({{{columns}}}: ({phrases}))" if columns else f"({phrases})"
+        return f"{wanted} NOT {any_of(self.query.not_terms)}" if self.query.not_terms else wanted
+
+    def scenes(self, expression: str, more: str = "") -> Iterator[tuple[int, ...]]:
+        """The row of each scene that matches, the last to be indexed first."""
+        return self.db.execute(
+            f"select words.rowid{more} from words cross join files"
+            f" on id = words.rowid >> {SCENE_BITS}"
+            f" where words match ? and {self.where} order by words.rowid desc",
+            [expression, *self.values],
         )
-        where, values = f"words match ? and {where}", [query.expression(mine), *values]
-    best = f"select id from {source} where {where} order by {order} limit ?"
-    terms = [
-        *query.terms,
-        *(Term(tuple(found), False) for found in map(words, query.tags) if found),
-    ]
-    patterns = [re.compile(term.pattern) for term in terms]
-    hits = []
-    for (id,) in db.execute(best, [*values, limit]).fetchall():
-        name, story, session, game, title, date, text = db.execute(
-            "select name, story, session, game, title, date, blocks"
-            " from files join texts on file = id where id = ?",
-            [id],
-        ).fetchone()
-        place = _best_place(unpacked(text), patterns, mine)
-        hits.append(Hit(os.fsdecode(name), story, session, game, title, date, *place))
-    return hits
+
+    def files(self, condition: str = "1", *values: str) -> Iterator[int]:
+        """Newest first."""
+        sql = f"select id from files where {condition} and {self.where} order by {NEWEST_FIRST}"
+        return (id for (id,) in self.db.execute(f"{sql}, name", [*values, *self.values]))
+
+    def lens(self, wanted: Sequence[Wanted]) -> Lens:
+        return Lens(wanted, [re.compile(term.pattern) for term in self.query.not_terms], self.mine)
 
 
-def matches(text: str, patterns: Sequence[re.Pattern[str]]) -> list[Span]:
-    """Where the terms are in a text, in order and not overlapping."""
-    folded = fold(text)
-    spans = sorted(found.span() for pattern in patterns for found in pattern.finditer(folded))
-    if spans and not text.isascii():
-        origin = [*origins(text), len(text)]
-        # A span runs up to the next character that counts, so that it keeps its last accent.
-        spans = [(origin[a], origin[bisect_right(origin, origin[b - 1])]) for a, b in spans]
-    joined: list[Span] = []
-    for start, end in spans:
-        if joined and start <= joined[-1][1]:
-            start, end = joined[-1][0], max(end, joined.pop()[1])
-        joined.append((start, end))
-    return joined
+def search(
+    db: Connection, query: Query, filters: Filters, mine: bool, limit: int
+) -> list[list[Hit]]:
+    """The matching scenes of each of the best pages, the best first. A limit of -1 is none.
+
+    A page matches even if no one scene has every term, and then gives the scene that has most.
+    """
+    scope = Scope.of(db, query, filters, mine)
+    if query.terms:
+        lens = scope.lens([Wanted(re.compile(term.pattern)) for term in query.terms])
+        files = _best_first(scope, limit)
+    elif query.tags or query.not_tags:
+        tags = "|".join(map(re.escape, query.tags)) or "(?!)"
+        lens = scope.lens([Wanted(re.compile(f"#(?:{tags})(?!{WORD_CHARACTER}|[-_])"))])
+        files = scope.files()
+    elif query.signs:
+        lens = Lens([Wanted(re.compile(re.escape(query.signs)))], mine=mine, folding=False)
+        signs = signs_in(query.signs)[:_MOST_SIGNS]
+        holding = "exists (select 1 from texts where file = id and instr(names || blocks, ?))"
+        files = scope.files("instr(signs, ?) and " * len(signs) + holding, *signs, query.signs)
+    else:
+        return []
+    pages = (_matching(hits_in(db, file, lens)) for file in files)
+    found = (hits for hits in pages if hits and (hits[0].held or not query.signs))
+    best = list(islice(found, None if limit < 0 else limit))
+    if query.terms:
+        return sorted(best, key=lambda hits: rank(hits[0]), reverse=True)
+    return [[hit._replace(held=1, own=False, score=0) for hit in hits] for hits in best]
 
 
-def _best_place(
-    blocks: Sequence[Block], patterns: Sequence[re.Pattern[str]], mine: bool
-) -> tuple[int, int, str, str, tuple[Span, ...]]:
-    """The first text with the most terms, and the player's own rather than the companion's."""
-    best, place = (-1, False), (0, 0, "", "")
-    for position, (scene, heading, block) in enumerate(with_scenes(blocks)):
-        for text, own in ((block.text, block.kind in OWN_WORDS), (block.title, False)):
-            if text and (own or not mine):
-                folded = fold(text)
-                score = (len([each for each in patterns if each.search(folded)]), own)
-                if score > best:
-                    best, place = score, (position, scene, heading, text)
-        if best == (len(patterns), True):
+def rank(hit: Hit) -> tuple[int, bool, bool, float]:
+    return hit.held, not hit.slight, hit.own, hit.score
+
+
+def _matching(hits: Sequence[Hit]) -> list[Hit]:
+    """A sheet repeats what its story says, so it is a hit only where no scene is."""
+    ranked = sorted(hits, key=rank, reverse=True)
+    return [hit for hit in ranked if hit.complete and not hit.slight] or ranked[:1]
+
+
+def _best_first(scope: Scope, limit: int) -> Iterator[int]:
+    """Files with a scene that has every term in the player's words, in anyone's, and the rest."""
+    phrases = [term.phrase for term in scope.query.terms]
+    together = dict.fromkeys(
+        scope.expression(" ".join(phrases), each) for each in ("own names", "")
+    )
+    tiers: list[Iterable[int]] = [_ranked(scope, each, limit) for each in together]
+    seen = set()
+    for file in chain(*tiers, _spread(scope, phrases)):
+        if file not in seen:
+            seen.add(file)
+            yield file
+
+
+def _ranked(scope: Scope, expression: str, limit: int) -> Iterator[int]:
+    best: dict[int, float] = {}
+    for count, (row, score) in enumerate(scope.scenes(expression, ", bm25(words, 3, 1, 3)")):
+        if count >= _MOST_RANKED and 0 <= limit < len(best):
             break
-    return (*place[:3], *_snippet(" ".join(place[3].split()), patterns))
+        best[row >> SCENE_BITS] = min(score, best.get(row >> SCENE_BITS, 0))
+    yield from sorted(best, key=best.__getitem__)
 
 
-def _snippet(text: str, patterns: Sequence[re.Pattern[str]]) -> tuple[str, tuple[Span, ...]]:
-    spans = matches(text, patterns)
-    first, last = spans[0] if spans else (0, 0)
-    start = max(min(first - _BEFORE, len(text) - _SNIPPET), 0)
-    end = min(max(start + _SNIPPET, last), start + 4 * _SNIPPET, len(text))
-    if start:
-        start = text.find(" ", start - 1, first) + 1 or start
-    if end < len(text) and (space := text.rfind(" ", last, end + 1)) > 0:
-        end = space
-    opening, closing = "…" * (start > 0), "…" * (end < len(text))
-    shift = len(opening) - start
-    marked = tuple((a + shift, min(b, end) + shift) for a, b in spans if a < end)
-    return opening + text[start:end] + closing, marked
+def _spread(scope: Scope, phrases: Sequence[str]) -> Iterator[int]:
+    if len(phrases) > 1:
+        each = " and ".join([f"id in ({FILES_WITH})"] * len(phrases))
+        yield from scope.files(each, *map(scope.expression, phrases))

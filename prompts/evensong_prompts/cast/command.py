@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from evensong_engine.refusal import Refusal
 from evensong_prompts.cast import asking
-from evensong_prompts.cast.members import KINDS, Member, checked
+from evensong_prompts.cast.members import KINDS, Member, checked, split_change
 from evensong_prompts.cast.proposals import less_asides, seems_gone, tidied
 from evensong_prompts.lines import Line, Option, Telling
 from evensong_prompts.teller import Teller
 
 _NONE = "none"
-_VERBS = {"delete": "remove", "drop": "remove", "call": "called", "dead": "gone", "away": "gone"}
 _SORTED = re.compile(
     rf"(?i)(?:an? )?(?P<first>{'|'.join(KINDS)})(?:[: ] ?|$)(?P<after>.*)"
     rf"|(?P<before>.*?),? (?:as )?(?:an? )(?P<last>{'|'.join(KINDS)})"
@@ -35,16 +34,11 @@ def listing(teller: Teller) -> Iterator[str]:
     yield from teller.more_of_cast()
 
 
-def split(words: str) -> tuple[str, str]:
-    verb, _, rest = " ".join(words.split()).partition(" ")
-    return _VERBS.get(verb.lower(), verb.lower()), rest
-
-
 def change(teller: Teller, words: str) -> Telling[Member | None]:
     """Returns whoever was added."""
     if not teller.under_way:
         raise Refusal("cast.not_yet")
-    verb, rest = split(words)
+    verb, rest = split_change(words)
     if verb == "add":
         return (yield from _add(teller, rest))
     if verb == "called":

@@ -9,6 +9,8 @@ from evensong_prompts.cast.proposals import LONGEST
 
 KINDS = ("person", "place", "thing")
 MOST = 40
+CHANGES = ("add", "rename", "remove", "gone", "near", "called", "keeper", "breach")
+_ALIASES = {"delete": "remove", "drop": "remove", "call": "called", "dead": "gone", "away": "gone"}
 
 
 class Member(TypedDict):
@@ -76,6 +78,16 @@ class Cast:
 
     def sheet(self) -> list[Facts]:
         return [{"name": each["name"], "kind": each["kind"], "gone": each["gone"]} for each in self]
+
+
+def split_change(words: str) -> tuple[str, str]:
+    """What follows /cast: the change to make, and the rest."""
+    verb, _, rest = " ".join(words.split()).partition(" ")
+    return _ALIASES.get(verb.lower(), verb.lower()), rest
+
+
+def is_change(words: str) -> bool:
+    return split_change(words)[0] in CHANGES
 
 
 def checked(name: str) -> str:

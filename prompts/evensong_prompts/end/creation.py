@@ -28,10 +28,20 @@ def which_wizard(narrator: Narrator, ask: Ask) -> Telling[Any]:
     chosen = yield from narrator.ask(replace(question, rules=("E1", "E2", "E3")))
     changed = narrator.memory["pronouns"] != before
     narrator.pronouns_chosen = changed or bool(narrator.options.get("pronouns"))
+    yield from _letter(narrator)
+    return chosen
+
+
+def heir(narrator: Narrator) -> Telling[None]:
+    narrator.pronouns_chosen = bool(narrator.options.get("pronouns"))
+    yield from _letter(narrator)
+    yield narrator.line("end.create.heir", earlier=narrator.options["earlier"]["name"])
+
+
+def _letter(narrator: Narrator) -> Telling[None]:
     yield narrator.part("letter")
     sender = narrator.say("end.letter_from")
     yield Line("end.letter", narrator.say("end.letter"), "speech", sender, "speech")
-    return chosen
 
 
 def _offered(narrator: Narrator, id: str) -> Option:
@@ -124,6 +134,7 @@ def created(narrator: Narrator) -> Telling[None]:
 
 EVENTS: Wording = {
     "end.letter": welcome,
+    "end.heir": heir,
     "end.taken": taken,
     "end.made": made,
     "end.created": created,

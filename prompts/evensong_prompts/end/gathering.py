@@ -24,6 +24,7 @@ def gather(narrator: Narrator) -> Telling[None]:
     yield narrator.line("end.cast.why", "guide")
     for regret in narrator.wizard.regrets:
         usual, gone = _suggested(regret, narrator.book.where("end.wizards"))
+        usual = _earlier_handle(narrator, regret) or usual
         text = narrator.say("end.cast.handle", regret=narrator.regret(regret.id))
         said = yield from asking.words(narrator, "end.handle", text, usual)
         name = usual if said == usual else less_asides(said, person=regret.kind == "relationship")
@@ -39,7 +40,7 @@ def reworded(narrator: Narrator, regret: Regret) -> Telling[None]:
     if not (old := narrator.cast.playing(regret.id)):
         return
     name, gone = _suggested(regret, [])
-    if old["name"].split()[-1].casefold() in regret.text.casefold():
+    if _speaks_of(regret, old["name"]):
         old["gone"] |= gone
         return
     narrator.cast.release(regret.id)
@@ -67,8 +68,7 @@ def _give_regret(narrator: Narrator, member: Member) -> Telling[None]:
         return
     options = [Option(each.id, narrator.regret(each.id)) for each in free]
     options.append(Option(_NONE, narrator.say("end.cast.no_regret")))
-    word = member["name"].split()[-1].casefold()
-    usual = next((each.id for each in free if word in each.text.casefold()), _NONE)
+    usual = next((each.id for each in free if _speaks_of(each, member["name"])), _NONE)
     text = narrator.say("end.cast.stands_for", member=narrator.handle_of(member))
     if (id := (yield from asking.choose(narrator, "cast.regret", text, options, usual))) != _NONE:
         member["parts"].append(id)
@@ -87,6 +87,18 @@ def _suggested(regret: Regret, wizards: list[Entry]) -> tuple[str, bool]:
             return name, name.casefold() in map(str.casefold, wizard.get("gone", ()))
     gone = regret.kind == "relationship" and seems_gone(regret.text)
     return handle_for(regret.text, regret.kind), gone
+
+
+def _earlier_handle(narrator: Narrator, regret: Regret) -> str:
+    """What an earlier wizard, whose Regret it was, called it."""
+    names: list[str] = (
+        narrator.options.get("earlier", {}).get("cast", {}).get(_KINDS[regret.kind], [])
+    )
+    return next((name for name in names if _speaks_of(regret, name)), "")
+
+
+def _speaks_of(regret: Regret, handle: str) -> bool:
+    return handle.split()[-1].casefold() in regret.text.casefold()
 
 
 def _join(narrator: Narrator, regret: Regret, name: str, gone: bool) -> None:

@@ -87,7 +87,8 @@ class EndTeller(Narrator):
         if self.state.stage == "creation":
             wizards, places = self.book.entries("end.wizards"), self.book.entries("end.settings")
             length = self.options.get("length") or "standard"
-            yield from self.relay(create(self.state, wizards, places, length))
+            regrets = self.options.get("earlier", {}).get("regrets")
+            yield from self.relay(create(self.state, wizards, places, length, regrets))
         else:
             yield from gathering.offer(self)
             yield from self.relay(next_scene(self.state))

@@ -5,7 +5,7 @@ import re
 from evensong_engine.refusal import Refusal
 from evensong_prompts.book import Entry
 from evensong_prompts.cast import asking, command
-from evensong_prompts.cast.members import KINDS
+from evensong_prompts.cast.members import KINDS, split_change
 from evensong_prompts.cast.proposals import less_asides, seems_gone, tidied
 from evensong_prompts.lines import Telling
 from evensong_prompts.night.roles import KEEPER
@@ -44,7 +44,7 @@ def gather(table: Table) -> Telling[None]:
 
 def change(table: Table, words: str) -> Telling[None]:
     """A ready-made heroine's own Promise Scenes name her people, so they go if those change."""
-    verb, rest = command.split(words)
+    verb, rest = split_change(words)
     before = table.cast.sheet()
     if verb == "breach" and table.under_way:
         if (yield from _breach(table, rest)):

@@ -65,7 +65,6 @@ def test_members_are_renamed_marked_and_removed_and_it_is_all_saved():
         ("/cast remove Jago", "There is no “Jago” in the cast"),
         ("/cast rename twins to harbour", "already has “harbour”"),
         ("/cast add thing " + "x" * 61, "up to 60 letters"),
-        ("/cast juggle", "use /cast add, rename"),
     ],
 )
 def test_a_wrong_change_is_refused_by_its_cause(typed, cause):
