@@ -153,6 +153,7 @@ def test_nothing_like_it_is_still_nothing(folder):
         ("---\nAliases:\n  - Grey Widow\n  - Gw\n---\nText", "Widow", "aliases: Grey Widow, Gw"),
         ('---\nhome: "[[Places/Fen|the fen]]"\n---\n', '"the fen"', "home: the fen"),
         ("---\nhome: [[Fen]]\nstats: {hp: 9}\n---\n", "fen", "home: Fen"),
+        ("```statblock\nHas [[Rules/Rage|rage]] now\n```", '"has rage"', "Has rage now"),
         ("We play #D&D on Fridays", "#D&D", "We play #D&D on Fridays"),
         ("See § 4.", "§", "See § 4."),
         ("It cost £ and -> more", "->", "It cost £ and -> more"),
@@ -291,3 +292,10 @@ def test_the_short_cut_past_the_inline_parser_changes_nothing(source):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(parser, "_is_bare", lambda _: False)
         assert quickly == [list(parser.blocks_in(each)) for each in sources]
+
+
+def test_an_accented_folder_is_excluded_in_any_locale(gloam, home, evensong):
+    note(home, "config.toml", 'exclude = "café, plots, tagged"')
+    note(gloam, "cafe\u0301/menu.md", "The gloam.")
+    found = evensong("search", "gloam", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0").stdout
+    assert [line for line in found.splitlines() if numbered(line)] == ["1. A note, safe"]

@@ -19,15 +19,15 @@ def exclusion(
     top, way = vault_of(journals) or (None, "")
     rules = _obsidians(top / ".obsidian" / "app.json", warn) if top else []
     # Someone who hides the whole journal from Obsidian's search still wants ours.
-    rules = [rule for rule in rules if not (way and rule.search(_composed(way)))]
+    rules = [rule for rule in rules if not (way and rule.search(_spelled(way)))]
     for typed in filter(None, map(str.strip, setting.split(","))):
         path = Path(os.path.expanduser(typed.replace("\\", "/")))  # noqa: PTH111 (Path's can raise)
         folder = (path.relative_to(journals) if path.is_relative_to(journals) else path).as_posix()
-        start = f"^(?:{re.escape(_composed(way))})?{re.escape(_composed(folder.strip('/')))}"
+        start = f"^(?:{re.escape(_spelled(way))})?{re.escape(_composed(folder.strip('/')))}"
         rules.append(re.compile(rf"{start}(?:/|$|\.md$)", re.IGNORECASE))
     if not rules:
         return None
-    return lambda name: any(rule.search(_composed(way + name)) for rule in rules)
+    return lambda name: any(rule.search(_spelled(way + name)) for rule in rules)
 
 
 def _obsidians(path: Path, warn: Callable[[Refusal], None]) -> list[re.Pattern[str]]:
@@ -48,6 +48,11 @@ def _obsidians(path: Path, warn: Callable[[Refusal], None]) -> list[re.Pattern[s
         except re.error as error:
             warn(Refusal("review.search.bad_rule", path=path, rule=text[:60], cause=error))
     return rules
+
+
+def _spelled(name: str) -> str:
+    """A file's name is UTF-8, whatever the locale."""
+    return _composed(os.fsencode(name).decode(errors="replace"))
 
 
 def _composed(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from evensong_journals.pages.wikilinks import WIKILINK, link_words
+from evensong_journals.pages.wikilinks import WIKILINK, link_words, without_links
 
 _NEXT, _CODE = "\0", "\1"
 _SIGNS = ("%%", "<", "[[", "](", " ^")
@@ -40,10 +40,13 @@ def tokens_as_they_look(tokens: Sequence[Token]) -> list[Token]:
         token.content.replace(_NEXT, "") if token.type == "inline" else _CODE for token in tokens
     )
     looks = as_it_looks(_NEXT.join(texts)).split(_NEXT)
-    return [
-        token if text in (_CODE, token.content) else token.copy(content=text.strip())
-        for token, text in zip(tokens, looks, strict=False)
-    ]
+    return [_with_text(token, text) for token, text in zip(tokens, looks, strict=False)]
+
+
+def _with_text(token: Token, text: str) -> Token:
+    if text == _CODE:  # A fence that names a plugin, such as a stat block's, shows its links.
+        text = without_links(token.content) if token.info else token.content
+    return token if text == token.content else token.copy(content=text.strip())
 
 
 def _looks(found: re.Match[str]) -> str:
