@@ -148,12 +148,13 @@ def test_nothing_like_it_is_still_nothing(folder):
         ("> I met [[People/Orrin]] there", '"met orrin"', "I met Orrin there"),
         ("在[[地方/河|河边]]散步", "河边散步", "在河边散步"),
         ("The <b>salt</b> %%no%% marsh. ^a1", '"salt marsh"', "The salt marsh."),
-        ("| a |\n|--|\n| [[Orrin\\|him]] too |", '"him too"', "| a | |--| | him too |"),
+        ("| a |\n|--|\n| [[Orrin\\|him]] too |", '"him too"', "| a | | him too |"),
         ("---\naliases: [Grey Widow]\n---\n", "Widow", "aliases: Grey Widow"),
         ("---\nAliases:\n  - Grey Widow\n  - Gw\n---\nText", "Widow", "aliases: Grey Widow, Gw"),
         ('---\nhome: "[[Places/Fen|the fen]]"\n---\n', '"the fen"', "home: the fen"),
         ("---\nhome: [[Fen]]\nstats: {hp: 9}\n---\n", "fen", "home: Fen"),
         ("```statblock\nHas [[Rules/Rage|rage]] now\n```", '"has rage"', "Has rage now"),
+        ("The ==old== [chart][c][^1] room", '"old chart room"', "The old chart room"),
         ("We play #D&D on Fridays", "#D&D", "We play #D&D on Fridays"),
         ("See § 4.", "§", "See § 4."),
         ("It cost £ and -> more", "->", "It cost £ and -> more"),
@@ -180,6 +181,8 @@ def test_a_players_brackets_are_text_in_a_snippet(folder):
 
 def test_neither_a_propertys_name_nor_our_own_properties_are_words(folder):
     note(folder, "n.md", "---\naliases: [Widow]\ncssclasses: wide\n---\n")
+    note(folder, "m.md", "> [!warning] See [[Orrin]]")
+    assert names("warning") == []
     assert names("aliases") == names("wide") == names("2026") == []
 
 
@@ -232,6 +235,9 @@ def test_a_story_loses_only_the_scene_and_near_matches_obey_too(gloam):
 def test_the_shell_takes_a_minus_and_json_gives_every_scene(gloam, evensong):
     for typed in (["gloam", "-#spoiler", "-old king"], ["-king gloam -#spoiler"]):
         assert [row["snippet"] for row in evensong.json("search", *typed)] == ["The gloam."]
+    note(gloam, "rule.md", "The king gives -1.")
+    note(gloam, "other.md", "1 king gives.")
+    assert [row["snippet"] for row in evensong.json("search", "gives -1")] == ["The king gives -1."]
     [row] = evensong.json("search", "aunt")
     assert [(hit["scene"], hit["heading"]) for hit in row["hits"]] == [
         (2, "The stile"),

@@ -119,3 +119,14 @@ def test_no_link_shows_raw_and_the_book_opens_with_the_cast(vault, evensong):
         assert "[[" not in text
     assert book.texts("h2")[0] == "The cast"
     assert {"People", "Places", "Things", "the quarry"} <= set(book.texts("p", "li"))
+
+
+def test_a_page_renamed_long_after_is_followed_and_its_name_is_not_given_again(vault):
+    play("night", *WRITTEN)
+    resume("/note Two")
+    resume("/note Three")
+    first, second, third = page_paths()
+    second.rename(second.with_name("a.md"))
+    resume("/note Four")
+    assert properties(first)["next"] == properties(third)["previous"] == "[[a]]"
+    assert not second.exists()

@@ -85,7 +85,9 @@ def _readings(words: Sequence[str]) -> list[str]:
     phrased, loose = [], []
     for word in map(str.strip, words):
         minus = word.startswith("-")
-        is_phrase = " " in word and not re.search(r'["#*]| -\w', word) and (words[1:] or not minus)
+        is_phrase = (
+            " " in word and not re.search(r'["#*]| -[^\W\d]', word) and (words[1:] or not minus)
+        )
         phrased.append(f'{"-" * minus}"{word.removeprefix("-")}"' if is_phrase else word)
         loose.append(phrased[-1] if minus else word)
     return [" ".join(phrased), " ".join(loose)]

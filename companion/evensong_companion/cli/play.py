@@ -41,12 +41,9 @@ def play_command(game: str, regrets_from: str | None, **options: object) -> None
         raise click.UsageError(say("cli.only_for", option="regrets-from", game=REGRETS_GAME))
     app = open_app()
     if regrets_from is not None:
-        from evensong_companion.review.regrets import earlier_wizards, legacy
-        from evensong_companion.stories import which_story
+        from evensong_companion.review.regrets import legacy, wizard_named
 
-        if not (wizards := earlier_wizards(app.journal)):
-            raise Refusal("review.regrets.no_wizard")
-        options["earlier"] = legacy(app.journal, which_story(regrets_from, wizards, app.book))
+        options["earlier"] = legacy(app.journal, wizard_named(app.journal, regrets_from))
     if welcome(app):
         start(app, game, options)
 

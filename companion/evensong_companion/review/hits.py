@@ -1,5 +1,6 @@
 """A search, from the words that were typed to its hits, worded."""
 
+import os
 from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from evensong_journals.index.query import Query, parse
 from evensong_journals.index.scenes import Hit, Source
 from evensong_journals.index.searching import rank, search
 from evensong_journals.pages.dates import in_words
+from evensong_journals.text import printable
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line
 
@@ -75,7 +77,9 @@ def hit_lines(journal: Journal, asked: Search) -> list[Line]:
 
 def page_label(book: Book, source: Source) -> str:
     if not source.story:
-        return book.say("review.search.note", title=source.title)
+        folder = os.fsencode(source.name).decode(errors="replace").rpartition("/")[0]
+        key = "review.search.note_in" if folder else "review.search.note"
+        return book.say(key, title=source.title, folder=printable(folder))
     date = in_words(source.date or "", book.say)
     return book.say("review.search.page", character=source.title, session=source.session, date=date)
 

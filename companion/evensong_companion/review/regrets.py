@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from evensong_companion.review.chart import grief_line
 from evensong_companion.review.journal import Journal
 from evensong_companion.review.listings import USUAL_ROWS, more, nothing, rows_wanted, who
-from evensong_companion.stories import Story
+from evensong_companion.stories import SeveralStories, Story, which_story
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Facts
 from evensong_journals.index import listing
@@ -57,6 +57,18 @@ def earlier_wizards(journal: Journal) -> list[Story]:
     return [Story(*row) for row in journal.consult(listing.stories) if row[2] == REGRETS_GAME]
 
 
+def wizard_named(journal: Journal, typed: str) -> Story:
+    if not (wizards := earlier_wizards(journal)):
+        raise Refusal("review.regrets.no_wizard")
+    try:
+        return which_story(typed, wizards, journal.book)
+    except SeveralStories:
+        raise
+    except Refusal:
+        character = journal.story(typed).character
+        raise Refusal("review.regrets.not_a_wizard", character=character) from None
+
+
 def legacy(journal: Journal, story: Story) -> Facts:
     """What a new wizard can start from. It is read from the pages, which hold no private note."""
     pages = journal.pages(story.id)
@@ -74,7 +86,8 @@ def _answers(book: Book, times: Sequence[Faced], under: Faced | None = None) -> 
     last = ""
     for each in times:
         if last != (last := _likeness(each)):
-            yield book.line(f"review.regrets.kind.{each.kind or 'other'}", regret=each.regret)
+            kind = each.kind or "other"
+            yield book.line(f"review.regrets.kind.{kind}", "heading", regret=each.regret)
         outcome = {None: "unknown", 0: "lost", 1: "won"}[each.won]
         key = f"review.regrets.{each.scene or 'other'}.{outcome}"
         said = [book.say(key)] if under else [f"{who(book, each)}.", book.say(key)]

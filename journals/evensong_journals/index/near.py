@@ -7,7 +7,7 @@ from math import log
 from sqlite3 import Connection
 
 from evensong_journals.index.folding import WORD_CHARACTER
-from evensong_journals.index.likeness import FILLER, PART, Vocabulary
+from evensong_journals.index.likeness import FILLER, PART, SLIP, Vocabulary
 from evensong_journals.index.listing import Filters
 from evensong_journals.index.query import GAP, Query, Term, any_of
 from evensong_journals.index.scenes import Hit, Wanted, hits_in
@@ -35,6 +35,8 @@ def near(db: Connection, query: Query, filters: Filters, mine: bool) -> list[Hit
     for term in terms:
         alone = len(term.words) == 1 and not term.prefix
         like = vocabulary.like(term.words[0], loosely=len(terms) > 2) if alone else {}
+        if len(terms) < 3 and max(like.values(), default=0) >= SLIP:
+            like = {word: worth for word, worth in like.items() if worth >= PART}
         forms = [term, *(Term(tuple(each.split())) for each in like)][: _MOST_FORMS // len(terms)]
         sure = [term, *(form for form in forms[1:] if like[" ".join(form.words)] > PART)]
         rows = _rows(scope, any_of(forms), share)

@@ -55,24 +55,33 @@ def passages(db: Connection, name: str, filters: Filters) -> list[Passage]:
         return []
     # In a story whose cast has it, the player may call it by less: "the knife", or "Edric".
     short: dict[str, list[Term]] = {}
-    proper = set()
+    proper = False
     cast = members(db, filters)
     for each in (each for each in cast if _bare(each.name) == wanted):
         others = [other.name for other in cast if other.story == each.story and other != each]
         taken = set(words(" ".join([each.character, *others])))
         short[each.story] = [Term((word,)) for word in _short(each) if word not in taken]
-        proper |= {each.story} if len(wanted) == 1 and each.name.split()[-1].istitle() else set()
+        proper |= len(wanted) == 1 and each.name.split()[-1].istitle()
     terms = {Term(wanted), *(term for each in short.values() for term in each)}
     scope = Scope.of(db, Query(), filters, False)
     files = scope.files(
         f"story is not null and id in ({FILES_WITH})",
         any_of(form for term in terms for form in _forms(term)),
     )
+    pages = [read(db, file) for file in reversed(list(files))]
+    told = _patterns([Term(wanted)])
+    # Will is a word too, and Jago is not. The companion never slips into lower case.
+    ambiguous = proper and any(
+        block.text[start].islower()
+        for _, _, text in pages
+        for block in unpacked(text)
+        if block.kind not in OWN_WORDS
+        for start, _ in matches(block.text, told)
+    )
     found: list[Passage] = []
-    for file in reversed(list(files)):
-        source, _, text = read(db, file)
+    for source, _, text in pages:
         own = _patterns([Term(wanted), *short.get(source.story or "", ())])
-        found += _in_page(source, unpacked(text), _patterns([Term(wanted)]), own, proper)
+        found += _in_page(source, unpacked(text), told, own, ambiguous)
     # A session that is taken up in mid-scene sets the scene again.
     firsts = {(each.source.story, each.heading, each.block): each for each in reversed(found)}
     return [
@@ -88,7 +97,7 @@ def _in_page(
     blocks: Sequence[Block],
     told: Sequence[re.Pattern[str]],
     own: Sequence[re.Pattern[str]],
-    proper: set[str],
+    ambiguous: bool,
 ) -> Iterator[Passage]:
     """The answer to a question about them is about them too."""
     asked = False
@@ -98,9 +107,10 @@ def _in_page(
             asked = False
             continue
         spans = matches(block.text, own if block.kind in OWN_WORDS else told)
-        if source.story in proper and block.kind not in OWN_WORDS:  # Rose is not a rose.
+        links = " | ".join(re.findall(r"\[\[[^][|]*", block.source))
+        elsewhere = any(each.search(fold(f"{block.title} | {links}")) for each in told)
+        if ambiguous and not block.text.islower():
             spans = [span for span in spans if not block.text[span[0]].islower()]
-        elsewhere = any(each.search(fold(f"{block.title} | {block.source}")) for each in told)
         if spans or elsewhere or (asked and block.kind in OWN_WORDS):
             yield Passage(source, position, scene, heading, block, tuple(spans))
         asked = bool(spans) and block.kind not in OWN_WORDS and block.text.endswith("?")

@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import re
 import zlib
 from collections.abc import Iterable
 
@@ -26,6 +27,7 @@ def packed(blocks: Iterable[Block]) -> str:
     parts = []
     for block in blocks:
         seen, source = (block.looks, block.source) if block.looks else (block, "")
+        source = source and re.sub(r"\[![\w-]+\]", "", source)  # A callout's kind is no word.
         parts += [
             NEXT_SCENE if block.kind in ("part", "scene") else NEXT_BLOCK,
             NEXT_FIELD.join((block.kind, seen.title, seen.text, source)),

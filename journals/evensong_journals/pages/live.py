@@ -81,7 +81,7 @@ class LivePages:
                 if not self.save.sittings[session].whole and (only is None or session in only):
                     self._write(session, closing or session != self.current.session)
             if only is None:  # Otherwise the other pages are another save's too.
-                self._follow_previous()
+                self._follow_moved()
                 self.linker.link(self.reader.last_seen)
             self._put_back_marks()
 
@@ -200,12 +200,11 @@ class LivePages:
         store.remove(path)
         self.reader.last_seen[sitting.session] = b""
 
-    def _follow_previous(self) -> None:
-        """The open page links to it, wherever it has been moved. It is looked for once."""
-        earlier = (s for n, s in sorted(self.save.sittings.items()) if s.whole and s.file)
+    def _follow_moved(self) -> None:
+        """Its neighbours link to a closed page wherever it now is. Each is looked for once."""
         if not self._followed and not self.current.whole:
             self._followed = True
-            for sitting in list(earlier)[-1:]:
+            for sitting in [s for s in self.save.sittings.values() if s.whole and s.file]:
                 with suppress(OSError, ValueError):
                     if not self.path(sitting).exists():
                         self.reader.follow(sitting)

@@ -8,12 +8,15 @@ from markdown_it.token import Token
 from evensong_journals.pages.wikilinks import WIKILINK, link_words, without_links
 
 _NEXT, _CODE = "\0", "\1"
-_SIGNS = ("%%", "<", "[[", "](", " ^")
+_SIGNS = ("%%", "<", "[[", "](", " ^", "==", "|", "[^", "][")
 _MARKUP = re.compile(
     r"""(?P<as_typed> \\. | `[^`\0]*` )
     | %% .*? %% | <!-- (?:(?!<!--).)*? -->
-    | (?! \[\[ ) \[ (?P<label> (?: \\. | [^\[\]\\\0] | \[ [^\[\]\0]* \] )*+ ) \]
-        \( (?: [^()\0] | \( [^()\0]* \) )*+ \)
+    | (?! \[\[ ) \[ (?P<label> (?: \\. | [^\[\]\\\0] | \[ [^\[\]\\\0]* \] )*+ ) \]
+        (?: \( (?: [^()\0] | \( [^()\0]* \) )*+ \) | \[ [^\[\]\0]* \] )
+    | == (?P<bright> [^\s=] [^=\0]*+ ) ==
+    | \[\^ [\w-]+ \] :?
+    | \n \| [-:|\ ]*+ (?= \n | \0 | \Z )
     | [ ] \^ [A-Za-z0-9-]+ (?= \0 | \Z )
     | </? (?: a|b|i|u|s|em|strong|span|font|mark|small|sub|sup ) (?: [ ][^<>\0]* )? >
     | (?P<gap> </? (?: br|p|div|center|img ) (?: [ /][^<>\0]* )? > )
@@ -54,6 +57,8 @@ def _looks(found: re.Match[str]) -> str:
         return found[0]
     if found["label"] is not None:
         return f"[{as_it_looks(found['label'])}]()"
+    if found["bright"]:
+        return as_it_looks(found["bright"])
     if found["note"] and not found["embed"]:
         return link_words(found)
     return " " if found["gap"] else _NEXT * found[0].count(_NEXT)

@@ -87,7 +87,10 @@ class Renderer:
         except UnicodeError:
             words = ""
         stem = f"{sitting.began[:10]}-{words or self._save.header.game}"
-        endings = ("" if number == 1 else f"-{number}" for number in count(1))
+        # The name of a page that has been moved is not given again, since links may still have it.
+        earlier = (each for n, each in self._save.sittings.items() if n < sitting.session)
+        first = 1 + sum(bool(s.file) and s.began[:10] == sitting.began[:10] for s in earlier)
+        endings = ("" if number == 1 else f"-{number}" for number in count(first))
         names = (f"{stem}{ending}.md" for ending in endings)
         taken = {each.file for each in self._save.sittings.values()}
         return next(n for n in names if n not in taken and not os.path.lexists(folder / n))

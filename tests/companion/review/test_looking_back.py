@@ -26,7 +26,8 @@ def stories(home):
         Block("scene", "The cart"),
         Block("narration", "", "Her father's knife is cold. So is a fish knife."),
         Block("narration", "", "There is a knife in the road."),
-        "She hides the knife from rose.",
+        "she hides the knife from rose.",
+        "She rose early.",
     )
     cast = b'people: ["[[Rose]]"]\nthings: ["my father\'s knife"]\n---\n\n'
     first.write_bytes(first.read_bytes().replace(b"---\n\n", cast))
@@ -43,7 +44,7 @@ def test_every_passage_about_someone_is_gathered_in_order(stories):
     assert [each.block.text for each in cast.about(journal(), "rose", Filters())] == [
         "What did Rose say?",
         "Never mind.",
-        "She hides the knife from rose.",
+        "she hides the knife from rose.",
         "Rose's hat is on the peg.",
     ]
 
@@ -51,7 +52,7 @@ def test_every_passage_about_someone_is_gathered_in_order(stories):
 def test_a_thing_is_known_whoever_owns_it_and_by_the_players_short_word(stories):
     assert [each.block.text for each in cast.about(journal(), "my father's knife", Filters())] == [
         "Her father's knife is cold. So is a fish knife.",
-        "She hides the knife from rose.",
+        "she hides the knife from rose.",
     ]
 
 
@@ -131,5 +132,6 @@ def test_the_main_menu_offers_them_and_the_story_outlives_the_earlier_one(evenso
 
 def test_with_no_such_wizard_or_sheet_the_cause_is_named(journals, evensong):
     assert "all eight" in evensong("play", "end", "--regrets-from", "aldous", status=1).stderr
+    assert "not a wizard" in evensong("play", "end", "--regrets-from", "avis", status=1).stderr
     (journals / "aldous.md").unlink()
     assert "no earlier wizard" in evensong("play", "end", "--regrets-from", "avis", status=1).stderr
