@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from evensong_companion.system import shell
+from evensong_journals.pages import live
 from evensong_journals.saves.save import Save
 from tests.scripted import WRITTEN, holding, page, page_paths, play, resume, save_path
 from tests.support import Evensong
@@ -77,6 +78,23 @@ def test_a_crash_in_the_middle_of_x_hides_no_word(evensong, home, tmp_path, monk
     )
     resume("/x")
     assert holding("She runs", wreck / "journals") == []
+    assert len(Evensong(wreck).json("search", "runs", "tired")) == 1
+
+
+def test_nor_does_a_crash_just_as_the_page_is_closed_again(evensong, home, tmp_path, monkeypatch):
+    play("night", *WRITTEN)
+    resume("/note She runs")
+    evensong("note", "last", "I was tired")
+    wreck, put_back = tmp_path / "wreck", live.put_back
+
+    def crashing(*given):
+        if not wreck.exists():
+            shutil.copytree(home, wreck)
+        put_back(*given)
+
+    monkeypatch.setattr(live, "put_back", crashing)
+    resume("/x")
+    assert holding("I was tired", wreck / "journals") == []
     assert len(Evensong(wreck).json("search", "runs", "tired")) == 1
 
 

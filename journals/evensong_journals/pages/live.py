@@ -75,15 +75,13 @@ class LivePages:
         """Write whatever the pages lack. Raises OSError if they cannot be written."""
         self.folder.require()
         with self.folder.locked():
-            session = 0
-            # Writing one page may open another.
-            while session := min((n for n in self.save.sittings if n > session), default=0):
-                if not self.save.sittings[session].whole and (only is None or session in only):
-                    self._write(session, closing or session != self.current.session)
+            self._write_all(closing, only)
+            if self.reader.begun_afresh:
+                self._put_back_marks()
+                self._write_all(closing, only)  # Only now are those pages closed.
             if only is None:  # Otherwise the other pages are another save's too.
                 self._follow_moved()
                 self.linker.link(self.reader.last_seen)
-            self._put_back_marks()
 
     def mark_lost_pages(self, only: Container[int] | None = None) -> None:
         """Follow each closed page that has moved. Have `catch_up` write any that is nowhere."""
@@ -212,11 +210,18 @@ class LivePages:
     def _put_back_marks(self) -> None:
         """Those of a page that has been written again, or that undoing took away altogether."""
         sessions = self.reader.begun_afresh
-        if sessions and (paths := [self.path(s) for s in self.save.sittings.values() if s.file]):
+        if paths := [self.path(s) for s in self.save.sittings.values() if s.file]:
             marks = [mark for mark in self._margins.standing() if mark.session in sessions]
             with suppress(Refusal):  # They are still beside the save, for `restore`.
                 put_back(marks, paths if marks else [], self._margins.save)
             sessions.clear()
+
+    def _write_all(self, closing: bool, only: Container[int] | None) -> None:
+        session = 0
+        # Writing one page may open another.
+        while session := min((n for n in self.save.sittings if n > session), default=0):
+            if not self.save.sittings[session].whole and (only is None or session in only):
+                self._write(session, closing or session != self.current.session)
 
     def _write(self, session: int, last_time: bool) -> None:
         found = self.reader.read(session).bare
@@ -237,7 +242,9 @@ class LivePages:
                 raise
             self.reader.last_seen[session] = wanted
             self.save.record_page(session, end)
-        if last_time:
+        # After a crash, notes and tags are looked for only in a page that is still open.
+        paged = any(each.file for each in self.save.sittings.values())
+        if last_time and not (paged and session in self.reader.begun_afresh):
             closed = replace(sitting, reached=end, whole=True, hash=store.checksum(wanted))
             self.save.record_sitting(closed)
 
