@@ -305,3 +305,11 @@ def test_an_accented_folder_is_excluded_in_any_locale(gloam, home, evensong):
     note(gloam, "cafe\u0301/menu.md", "The gloam.")
     found = evensong("search", "gloam", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0").stdout
     assert [line for line in found.splitlines() if numbered(line)] == ["1. A note, safe"]
+
+
+def test_the_dice_of_each_scene_are_found_and_a_phrase_keeps_to_its_passage(folder):
+    lost = Block("mechanics", "Forsworn", "The die is gone.")
+    write_page(folder / "z.md", *[Block("scene", "Again"), lost] * 2, story="zed")
+    assert scenes("forsworn") == ["Again", "Again"]
+    note(folder, "n.md", "She said text\n\nText text, he said.")
+    assert shown('"text text"')[:2] == ["1. A note, n", "Text text, he said."]

@@ -14,7 +14,8 @@ from evensong_journals.index.stored import NEXT_BLOCK, NEXT_FIELD, NEXT_SCENE, S
 from evensong_journals.pages.facts import OWN_WORDS
 
 # What a word counts for, by where it is.
-_OWN, _TOLD, _ASIDE = 1.0, 0.8, 0.3
+_OWN, _TOLD, _DICE, _ASIDE = 1.0, 0.8, 0.4, 0.3
+_VOICES = {"mechanics": _DICE, "sheet": _ASIDE, "title": _ASIDE}
 _TOGETHER = 0.7
 """What words count for again, for being in one passage."""
 _SOURCE = 3
@@ -173,9 +174,9 @@ def _shown(blocks: Sequence[list[str]], best: _Passage) -> str:
 
 def _passages(scene: str, lens: Lens) -> Iterator[_Passage]:
     blocks = scene.split(NEXT_BLOCK)
-    starts = (found.start() for each in lens.wanted for found in each.pattern.finditer(scene))
+    spans = (found.span() for each in lens.wanted for found in each.pattern.finditer(scene))
     ends = list(accumulate(len(block) + 1 for block in blocks))
-    for position in sorted({bisect_right(ends, start) for start in starts}):
+    for position in sorted({bisect_right(ends, at) for span in spans for at in span}):
         for field, text, voice in _voices(blocks[position], lens.mine):
             if (passage := _passage(text, position, field, voice, lens)).score:
                 yield passage
@@ -185,9 +186,9 @@ def _voices(block: str, mine: bool) -> Iterator[tuple[int, str, float]]:
     kind, title, text, source = block.split(NEXT_FIELD)
     own = kind in OWN_WORDS
     if text and (own or not mine):
-        yield 2, text, _OWN if own else _ASIDE if kind in ("sheet", "mechanics") else _TOLD
+        yield 2, text, _OWN if own else _VOICES.get(kind, _TOLD)
     if title and not mine and kind != "property":
-        yield 1, title, _ASIDE if kind in ("title", "sheet", "mechanics") else _TOLD
+        yield 1, title, _VOICES.get(kind, _TOLD)
     if source and (own or not mine):
         yield _SOURCE, source, _ASIDE
 
