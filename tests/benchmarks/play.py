@@ -88,7 +88,8 @@ def bare_fsync(folder):
 
 
 def repl_memory(folder):
-    with at_a_terminal(Evensong(folder / "memory"), "play", "end", "--length", "long") as game:
+    arguments = ("play", "end", "--length", "long", "--voice")
+    with at_a_terminal(Evensong(folder / "memory"), *arguments) as game:
         peak = 0
         while game.expect([r"\x1b\[\?2004h", "story is finished"]) == 0:
             peak = peak_memory(game.pid)
