@@ -40,7 +40,7 @@ def reformat(command, *paths):
 
 
 def strip_properties(path):
-    path.write_text(path.read_text("utf-8").split("---\n", 2)[2], "utf-8")
+    path.write_bytes(path.read_bytes().split(b"---\n", 2)[2])
 
 
 def charts(evensong, story):
