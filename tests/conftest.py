@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from evensong_journals.store import encryption
 from tests.support import Evensong
 
 # ONNX Runtime, which Piper and Whisper use, otherwise reports to its makers.
@@ -17,6 +18,8 @@ def home(tmp_path, monkeypatch):
     """No test ever sees a player's real files."""
     folder = tmp_path / "home"
     monkeypatch.setenv("EVENSONG_HOME", os.fspath(folder))
+    monkeypatch.setenv("EVENSONG_PASSPHRASE_FILE", "")
+    encryption.begin(encryption.State())
     return folder
 
 

@@ -28,6 +28,7 @@ LAYERS = {
         "progress input",
         "play",
         "review",
+        "encryption",
         "cli",
         "__main__",
     ],

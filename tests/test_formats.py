@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from evensong_journals.pages.links import lift_links
+from tests import encrypted
 from tests.scripted import page
 
 DEFAULTS = [""] * 900
@@ -111,3 +112,20 @@ def test_its_earlier_sessions_can_be_undone(evensong):
     messages = evensong.messages("resume", "Tamsin", typed=["/undo 99"])
     assert [each["id"] for each in messages if each["type"] == "ask"][-1] == "night.heroine"
     assert "Tamsin" not in page()
+
+
+def test_an_encrypted_journal_opens_with_its_passphrase_and_decrypts(evensong, home, monkeypatch):
+    shutil.rmtree(home)
+    shutil.copytree(encrypted.FROZEN, home)
+    monkeypatch.setenv(encrypted.VARIABLE, str(home / "passphrase.txt"))
+    (hit,) = evensong.json("search", "quince")
+    assert hit["character"] == "Ester"
+    monkeypatch.setenv(encrypted.VARIABLE, str(home / "recovery-key.txt"))
+    assert [each["text"] for each in evensong.json("private", "Hesper")] == ["My real brother Tam."]
+    assert evensong.messages("resume", "Hesper", typed=DEFAULTS)[-1]["finished"]
+    said = evensong("resume", "Ester", typed=["/note More."]).stdout
+    assert "Half a sentence about" in said
+    evensong("decrypt", "-y")
+    names = {path.relative_to(home / "journals").as_posix() for path in evensong.pages()}
+    assert names >= {"Winter/The first night.md", "2026-12-29-hesper.md", "Shopping.md"}
+    assert all(each in page() for each in ("sluice", "of the café", "The ferry does not run"))

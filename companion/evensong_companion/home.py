@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evensong_journals.store.folder import JournalFolder
+from evensong_journals.store.key_files import KeyFiles
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,14 @@ class Home:
     @property
     def saves(self) -> Path:
         return self.data / "saves"
+
+    @property
+    def seen(self) -> Path:
+        return self.data / "seen.jsonl"
+
+    @property
+    def key_files(self) -> KeyFiles:
+        return KeyFiles(self.saves, self.journals)
 
     @property
     def packs(self) -> Path:

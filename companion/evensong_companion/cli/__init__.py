@@ -11,6 +11,7 @@ from evensong_companion.cli.options import command_flags, open_app
 from evensong_companion.system import streams
 from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
+from evensong_journals.store.encryption import EncryptionError
 from evensong_prompts.book import say
 
 COMMANDS = {
@@ -30,6 +31,9 @@ COMMANDS = {
     "reindex": "changes",
     "restore": "restore",
     "export": "export",
+    "encrypt": "encryption",
+    "decrypt": "encryption",
+    "passphrase": "encryption",
     "voices": "voices",
     "dictation": "dictation",
     "doctor": "doctor",
@@ -95,6 +99,8 @@ def main() -> None:
     except MemoryError:
         _fail(say("cli.no_memory"))
     except OSError as error:
+        if isinstance(error, EncryptionError):
+            _fail(say("encryption.unusable", path=error.filename, cause=error.strerror))
         key = "cli.file_failed" if error.filename else "cli.failed"
         _fail(say(key, path=error.filename, cause=error.strerror or error))
     finally:

@@ -18,10 +18,14 @@ from evensong_companion.home import find_home
 from evensong_companion.packs import open_packs
 from evensong_companion.speech import Voice
 from evensong_companion.text import warn
+from evensong_engine.refusal import Refusal
+from evensong_journals import store
+from evensong_journals.store import encryption
 from evensong_prompts.book import Book
 from evensong_prompts.lines import Line
 
 if TYPE_CHECKING:
+    from evensong_companion.encryption.passphrases import Asker
     from evensong_companion.input.listening import Listening
     from evensong_companion.play.loop import Loop
     from evensong_companion.review.journal import Journal
@@ -41,11 +45,13 @@ class App:
 
         One that `reads_out` also speaks to a player who has chosen to be read to.
         """
-        self.flags, self._talks, self._warn = dict(flags), talks, warn
+        self.flags, self.talks, self._warn = dict(flags), talks, warn
         self._reads_out = reads_out
         self.config = Config(find_home(), warn)
         self.home = self.config.home
         self.book = Book(open_packs(self.home, warn) if packs else [])
+        self._begin_encryption()
+        self._shut_microphone: Callable[[], None] = lambda: None
         self.closing = ExitStack()
         """What ends the child processes."""
         self._voice = Voice(self.config, self.book, lambda line: self.console.front.tell([line]))
@@ -61,7 +67,7 @@ class App:
     def follow_settings(self) -> None:
         """Choose the front, and whether to speak and listen. A flag beats a setting."""
         self.show_in(self._usual_mode())
-        unasked = self._talks and self.console.front.interactive
+        unasked = self.talks and self.console.front.interactive
         self.console.hands_free = self.flags.get("listen", unasked and self.config.settings.listen)
         self._choose_speaking()
 
@@ -86,7 +92,7 @@ class App:
         speaks = {"auto": self.mode == "full", "on": True, "off": False}[settings.speech]
         chose = (speaks and "speech" in self.config.given) or settings.listen
         unasked = console.front.interactive and (
-            speaks if self._talks else self._reads_out and chose
+            speaks if self.talks else self._reads_out and chose
         )
         console.speaking = self.flags.get("voice", console.hands_free or unasked)
 
@@ -119,10 +125,49 @@ class App:
 
     def notice(self, line: Line) -> None:
         """The output of a command that does not talk may be piped or parsed."""
-        self.console.tell([line]) if self._talks else self._warn(line.text)
+        self.console.tell([line]) if self.talks else self._warn(line.text)
+
+    def refused(self, refusal: Refusal) -> None:
+        self.notice(self.book.refused(refusal))
+
+    @property
+    def asker(self) -> "Asker":
+        from evensong_companion.encryption.passphrases import Asker
+
+        return Asker(self.console, self._shut_microphone)
+
+    def unlock(self, *, quietly: bool = False) -> None:
+        """Call this before reading or writing a story. It asks only the first time."""
+        if not self.home.key_files.on:
+            self._begin_encryption()  # Another window may have decrypted it.
+        elif not encryption.state.key:
+            from evensong_companion.encryption.unlocking import open_key
+
+            self.use_key(open_key(self.home, self.asker, self.refused).key, quietly=quietly)
+
+    def use_key(self, key: encryption.Key, *, quietly: bool = False) -> None:
+        """Plain files are pointed out, unless it is done `quietly`."""
+        from evensong_companion.encryption import leftovers
+
+        home = self.home
+        encryption.state.on, encryption.state.key = True, key
+        home.key_files.spread(home.saves)
+        for news in leftovers.clear(home):
+            self.refused(news)
+        for news in () if quietly else leftovers.plain_files(home, pages_too=self.talks):
+            self.refused(news)
+
+    def _begin_encryption(self) -> None:
+        def warn(error: OSError) -> None:
+            self.refused(store.Unreadable(error.filename, error))
+
+        home = self.home
+        on, others = home.key_files.on, (home.seen, home.index)
+        encryption.begin(encryption.State(on, None, home.saves, others, self.book.say, warn))
 
     def catch_up(self) -> None:
-        """Write any page that was left behind, if the journal folder is back."""
+        """Open the journal, and write any page that was left behind if its folder is back."""
+        self.unlock()
         if self.home.journal_folder().behind():
             from evensong_companion.story_files import catch_up_behind
 
@@ -170,6 +215,7 @@ class App:
 
         inputs = KeysOrVoice(self.console, self.loop.draft, new_listener, chimes)
         self.closing.callback(inputs.close)
+        self._shut_microphone = inputs.shut_microphone
         return Listening(self.console, self.loop.draft, inputs)
 
     def _front(self, mode: Mode) -> Front:

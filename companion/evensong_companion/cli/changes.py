@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import click
 
@@ -25,7 +26,7 @@ session_option = click.option("--session", type=int, metavar="N", help=say("revi
 @click.argument("text", nargs=-1, required=True)
 @session_option
 def note_command(story: str, text: tuple[str, ...], session: int | None) -> None:
-    _change(story, session, lambda journal, page: changes.note(journal, page, " ".join(text)))
+    _change(open_app(talks=False), story, session, partial(changes.note, typed=" ".join(text)))
 
 
 @command("tag", "review.help.tag")
@@ -34,14 +35,15 @@ def note_command(story: str, text: tuple[str, ...], session: int | None) -> None
 @session_option
 @click.option("--remove", is_flag=True, help=say("review.option.remove"))
 def tag_command(story: str, tags: tuple[str, ...], session: int | None, remove: bool) -> None:
-    _change(story, session, lambda journal, page: changes.tag(journal, page, tags, remove))
+    _change(open_app(talks=False), story, session, partial(changes.tag, typed=tags, remove=remove))
 
 
 @command("edit", "review.help.edit")
 @story_argument
 @session_option
 def edit_command(story: tuple[str, ...], session: int | None) -> None:
-    _change(" ".join(story), session, changes.edit)
+    app = open_app(talks=False)
+    _change(app, " ".join(story), session, partial(changes.edit, loop=app.loop))
 
 
 @command("delete", "review.help.delete")
@@ -81,14 +83,16 @@ def private_command(story: tuple[str, ...], forget: str | None) -> None:
 @command("reindex", "review.help.reindex")
 def reindex_command() -> None:
     app = open_app(talks=False)
+    app.unlock()
     index.clear(app.home.index)
     sessions, notes = app.journal.consult(listing.counts)
     counts = {"sessions": sessions, "notes": notes}
     _report(app, app.book.line("review.index.done", **counts, folder=app.home.journals), **counts)
 
 
-def _change(story: str, session: int | None, change: Callable[[Journal, SessionRow], Line]) -> None:
-    app = open_app(talks=False)
+def _change(
+    app: App, story: str, session: int | None, change: Callable[[Journal, SessionRow], Line]
+) -> None:
     page = app.journal.session(app.journal.story(story).id, session)
     _report(app, change(app.journal, page), story=page.story, session=page.session)
 

@@ -8,6 +8,7 @@ from evensong_companion.config import Config, expanded, setting_named, understoo
 from evensong_companion.home import find_home
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import names_in
+from evensong_journals.store.page_names import ENDING
 from evensong_prompts.book import say
 
 
@@ -37,7 +38,8 @@ def _folder(app: App, typed: str) -> str:
     if folder.exists() and not folder.is_dir():
         raise Refusal("config.not_a_folder", path=folder)
     old = app.home.journals
-    if app.mode != "json" and old != folder and any(name.endswith(".md") for name in names_in(old)):
+    has_pages = any(name.endswith((".md", ENDING)) for name in names_in(old))
+    if app.mode != "json" and old != folder and has_pages:
         app.console.say("config.pages_stay", "notice", old=old)
     return str(folder)
 

@@ -166,6 +166,10 @@ def _folder(app: App, part: str, folder: Path) -> Finding:
 
 def _index(app: App) -> Finding:
     book, home = app.book, app.home
+    try:
+        app.unlock()
+    except Refusal as refusal:
+        return Finding("index", "failed", book.explain(refusal))
     (sessions, notes), amiss = consult(home.journals, home.index, counts)
     if amiss:
         return Finding("index", "failed", " ".join(map(book.explain, amiss[:5])))

@@ -17,7 +17,9 @@ from evensong_engine.refusal import Refusal
 from evensong_journals.export import FORMATS, export
 from evensong_journals.export.manuscript import told_once
 from evensong_journals.pages.page import Page
+from evensong_journals.pages.rendering import usual_stem
 from evensong_journals.store import replacing
+from evensong_journals.store.encryption import SUFFIX, state
 from evensong_prompts.book import say
 
 SUFFIXES = {name: each.suffixes for name, each in FORMATS.items()} | {"audio": (".wav",)}
@@ -39,12 +41,19 @@ def export_command(story: tuple[str, ...], to: str | None, output: str | None, f
     if output == "-":
         _write(app, pages, to, sys.stdout.buffer)
         sys.stdout.flush()
+        _say_it_is_plain(app)
         return
     front = next(page.front for page in pages if page.front)
-    path = _destination(output, pages[0].path, to)
+    path = _destination(output, usual_stem(front) if state.on else pages[0].path.stem, to)
     _save(app, pages, to, path, force)
     made = {"story": front.story, "character": front.character, "format": to, "path": str(path)}
     app.report([made], [app.book.line("export.done", character=front.character, path=path)])
+    _say_it_is_plain(app)
+
+
+def _say_it_is_plain(app: App) -> None:
+    if state.on:
+        app.notice(app.book.line("encryption.export_is_plain", "notice"))
 
 
 def _format_of(output: str | None, app: App) -> str:
@@ -68,11 +77,11 @@ def _names_folder(output: str) -> bool:
     return output.endswith(("/", "\\")) or Path(output).expanduser().is_dir()
 
 
-def _destination(output: str | None, first_page: Path, to: str) -> Path:
+def _destination(output: str | None, stem: str, to: str) -> Path:
     path = Path(output or "").expanduser().absolute()
     if output is None or _names_folder(output):
-        # Not the id or the character's name: anyone may edit those into a path.
-        path /= f"{first_page.stem[:50]}-story{SUFFIXES[to][0]}"
+        # Not the id or the character's name as it stands: anyone may edit those into a path.
+        path /= f"{stem[:50]}-story{SUFFIXES[to][0]}"
     if not path.parent.is_dir():
         raise Refusal("export.no_folder", path=path.parent)
     return path
@@ -108,7 +117,7 @@ def _check_replaceable(app: App, path: Path) -> None:
         is_page = real.suffix.lower() in SUFFIXES["md"] and read_page(path).front is not None
     except Refusal:
         is_page = real.is_relative_to(home.journals.resolve())
-    if is_page or real.is_relative_to(home.saves.resolve()):
+    if is_page or real.suffix == SUFFIX or real.is_relative_to(home.saves.resolve()):
         raise Refusal("export.in_use", path=path)
 
 

@@ -46,12 +46,10 @@ def main_menu(app: App) -> None:
     if has_past:
         options.append(Option("journal", book.say("door.journal")))
     options.append(Option("leave", book.say("door.leave")))
-    question = choice(book, "door", book.say("door.question"), options, options[0].id)
 
     chosen: Facts = {}
     try:
-        while (picked := app.loop.ask(question).value) == "journal":
-            app.loop.run(Command("journal"), question)
+        picked = _way_in(app, options)
         if picked == "other":
             picked, chosen = _another_way(app)
     except (EOFError, KeyboardInterrupt):
@@ -60,6 +58,27 @@ def main_menu(app: App) -> None:
         start(app, picked, chosen)
     elif picked != "leave":
         resume(app, picked)
+
+
+def _way_in(app: App, options: list[Option]) -> str:
+    """Stay at the menu until the player chooses to play or leave."""
+    while True:
+        label = app.book.say("door.encrypted" if app.home.key_files.on else "door.encrypt")
+        # For a program it comes last, so that every other option keeps its number.
+        place = len(options) - app.console.front.interactive
+        offered = [*options[:place], Option("encryption", label), *options[place:]]
+        question = choice(app.book, "door", app.book.say("door.question"), offered, options[0].id)
+        if (picked := app.loop.ask(question).value) == "journal":
+            app.loop.run(Command("journal"), question)
+        elif picked == "encryption":
+            from evensong_companion.cli.encryption import at_the_menu
+
+            try:
+                at_the_menu(app)
+            except Refusal as refusal:
+                app.console.tell([app.book.refused(refusal, "error")])
+        else:
+            return str(picked)
 
 
 def _going_on(app: App, story: SavedStory) -> Option:

@@ -97,7 +97,7 @@ def _opened(app: App, save: Save) -> OpenStory:
     pages = live_pages(home, save)
     if not pages.folder.away:
         pages.folder.remember()
-    dealer = Dealer(save, Seen(home.data / "seen.jsonl", save.header.story))
+    dealer = Dealer(save, Seen(home.seen, save.header.story))
     book = app.book.over(save.header.packs)
     return OpenStory(book, pages, dealer, lambda: purge_index(home, pages))
 

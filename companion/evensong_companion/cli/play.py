@@ -56,6 +56,7 @@ def resume_command(story: tuple[str, ...], other: bool, pace: str | None) -> Non
     from evensong_companion.stories import SeveralStories, saved_stories, which_story
 
     app = open_app()
+    app.unlock()
     book, typed = app.book, " ".join(story)
     refusals: list[Refusal] = []
     stories = saved_stories(app.home, refusals.append)

@@ -31,6 +31,7 @@ from evensong_prompts.lines import Line
 @click.option("--new-folder", is_flag=True, help=say("cli.option.new_folder"))
 def restore_command(story: tuple[str, ...], new_folder: bool) -> None:
     app = open_app(talks=False)
+    app.unlock()
     home, book = app.home, app.book
     folder = home.journal_folder()
     if folder.away and not new_folder:

@@ -203,6 +203,6 @@ class Draft:
 
 def _read(path: Path, private: bool = False) -> Unsent:
     with suppress(OSError):
-        kind, _, words = store.read_bytes(path).decode(errors="replace").partition("\n")
+        kind, _, words = store.read_if_it_opens(path).decode(errors="replace").partition("\n")
         return Unsent(kind == "private", path, words, to_offer=bool(words))
     return Unsent(private, path)

@@ -13,7 +13,7 @@ from pathlib import Path
 from evensong_companion.system import shell
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import read_text, version
-from evensong_journals.store.scratch import discard, file_to_edit
+from evensong_journals.store.scratch import discard, file_to_edit, in_use
 
 _AT_ONCE = 3
 """Seconds. An editor that is back sooner, having saved nothing, may only have opened a window."""
@@ -31,7 +31,8 @@ def edit_text(initial: str, folder: Path, private: bool, rescue: Callable[[str],
         rescue(initial)
         raise Refusal("cli.file_failed", path=folder, cause=error.strerror) from None
     try:
-        edit_file(path)
+        with in_use(path.parent):
+            edit_file(path)
         text = read_text(path).rstrip() if path.exists() else ""
     except StillOpen as still_open:
         raise Refusal("editor.still_open", path=path, **still_open.facts) from None

@@ -8,6 +8,7 @@ from evensong_companion.play.signals import leaving_on_signals, undisturbed
 from evensong_companion.play.story import OpenStory
 from evensong_engine.refusal import Refusal
 from evensong_engine.steps import Move
+from evensong_journals.store import encryption
 from evensong_prompts.lines import Line, Question
 
 
@@ -28,6 +29,9 @@ def play(loop: Loop, story: OpenStory, opening: list[Line]) -> None:
 
 def _take_turn(loop: Loop, story: OpenStory, question: Question) -> None:
     loop.draft.at_private_question = question.private
+    real_life = question.private and question.kind == "text"
+    if real_life and not encryption.state.on and story.dealer.seen.first_time("tip/encrypt"):
+        loop.console.say("encryption.tip", "notice")
     answer = loop.ask(question)
     written = answer.words if question.kind == "text" else ""
     told = [Move("narrate", answer.narration)] if answer.narration else []

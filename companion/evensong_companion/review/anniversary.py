@@ -54,5 +54,7 @@ def _likely_pages(home: Home, today: date) -> list[str]:
 def _named_for_the_day(home: Home, today: date) -> Iterator[tuple[str, str]]:
     ending = f"-{today.day:02}"
     for name in names_in(home.journals):
-        if ending in name and (found := re.search(rf"\d{{4}}-\d\d{ending}(?=.*\.md$)", name)):
+        if ending in name and (
+            found := re.search(rf"\d{{4}}-\d\d{ending}(?=.*\.md(?:\.age)?$)", name)
+        ):
             yield name, found[0]

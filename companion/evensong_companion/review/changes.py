@@ -7,7 +7,9 @@ from datetime import datetime
 from pathlib import Path
 
 from evensong_companion.input.editor import StillOpen, edit_file
+from evensong_companion.play.loop import Loop
 from evensong_companion.review.journal import Journal
+from evensong_companion.review.page_copies import edit_copy
 from evensong_companion.text import cleaned, shortened, within_limit
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
@@ -18,8 +20,10 @@ from evensong_journals.pages.facts import tags_in
 from evensong_journals.pages.front_matter import read_properties
 from evensong_journals.pages.marks import marks_on
 from evensong_journals.saves.margins import Kind, Margins, Mark
+from evensong_journals.store.encryption import SUFFIX
 from evensong_journals.text import letters
-from evensong_prompts.lines import Line
+from evensong_prompts.lines import Line, Option
+from evensong_prompts.teller import choice
 
 
 def note(journal: Journal, session: SessionRow, typed: str) -> Line:
@@ -47,13 +51,10 @@ def tag(journal: Journal, session: SessionRow, typed: Sequence[str], remove: boo
     return _about(journal, "tagged" if now else "untagged", session, tags=journal.book.listed(now))
 
 
-def edit(journal: Journal, session: SessionRow) -> Line:
+def edit(journal: Journal, session: SessionRow, loop: Loop) -> Line:
     path = journal.folder / session.name
     before, marked = store.read_bytes(path), _marks_on(path)
-    try:
-        edit_file(path)
-    except StillOpen as still_open:  # The page stays where it is, so nothing can be lost.
-        journal.warn(journal.book.refused(still_open))
+    _edit_encrypted(journal, path, loop) if path.suffix == SUFFIX else _edit_plain(journal, path)
     changed = not path.exists() or store.read_bytes(path) != before
     # Indexing now reports any slip in the front matter, and removes deleted words.
     journal.consult(listing.counts)
@@ -64,6 +65,33 @@ def edit(journal: Journal, session: SessionRow) -> Line:
                 margins = Margins(journal.home.save_of(session.story))
                 margins.forget(lambda mark: _likeness(mark) in marked - left)
     return _about(journal, "edited" if changed else "unedited", session)
+
+
+def _edit_plain(journal: Journal, path: Path) -> None:
+    try:
+        edit_file(path)
+    except StillOpen as still_open:  # The page stays where it is, so nothing can be lost.
+        journal.warn(journal.book.refused(still_open))
+
+
+def _edit_encrypted(journal: Journal, path: Path, loop: Loop) -> None:
+    book = journal.book
+
+    def edit(copy: Path) -> None:
+        try:
+            edit_file(copy)
+        except StillOpen as still_open:
+            if journal.console.front.interactive:
+                text = book.say("encryption.edit_done", **still_open.facts)
+                done = choice(
+                    book, "edit.done", text, [Option("yes", book.say("common.yes"))], "yes"
+                )
+                with suppress(EOFError):
+                    loop.ask(done)
+            else:
+                journal.warn(book.line("encryption.edit_too_soon", "notice", **still_open.facts))
+
+    edit_copy(journal.home, path, edit, lambda news: journal.warn(book.refused(news)))
 
 
 def _mark(journal: Journal, session: SessionRow, kind: Kind, texts: Sequence[str]) -> None:

@@ -16,8 +16,11 @@ from evensong_journals.pages.front_matter import story_claimed
 from evensong_journals.pages.recognising import has_words_of
 from evensong_journals.saves import copies
 from evensong_journals.saves.save import Save
+from evensong_journals.store.converting import sweep_folder
 from evensong_journals.store.lock import story_lock
+from evensong_journals.store.page_names import forget_names
 from evensong_journals.store.removing import files_under, obstacles, remove_all
+from evensong_journals.store.survey import survey
 
 
 def story_to_delete(journal: Journal, typed: str) -> Story:
@@ -38,6 +41,8 @@ def delete(journal: Journal, story: Story, confirm: Callable[[str, str], bool] |
     folder, own = home.journal_folder(), home.save_of(story.id)
     if folder.away:
         raise Refusal("review.tending.folder_away", folder=folder.path)
+    if locked := survey(folder.path).locked:  # Any of them may be this story's.
+        raise Refusal("encryption.cannot_delete", path=folder.path / min(locked))
     if confirm:
         count, game = len(_pages(journal, story)[0]), game_name(book, story.game)
         facts = {"character": story.character, "story": story.id, "count": count}
@@ -56,6 +61,8 @@ def delete(journal: Journal, story: Story, confirm: Callable[[str, str], bool] |
         # The save goes last: while it is there, the story can be restored or deleted again.
         left = remove_all(paths)
         left |= dict.fromkeys(saves, book.say("review.tending.held")) if left else remove_all(saves)
+        sweep_folder(journal.folder, r".*\.age")  # `encrypt` may have been cut short.
+        forget_names(journal.folder, pages)
         forget_stale_words(journal.folder, home.index, pages)
         folder.mark_caught_up(story.id)
     if left := left | dict.fromkeys(doubtful, book.say("review.tending.doubtful")):

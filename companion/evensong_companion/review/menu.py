@@ -185,7 +185,7 @@ class Menu:
                 self._console.tell([line])
 
     def _edit(self, session: SessionRow) -> None:
-        self._console.tell([changes.edit(self._journal, session)])
+        self._console.tell([changes.edit(self._journal, session, self._loop)])
 
     def _act(self, key: str, actions: Mapping[str, Callable[[], None]], **facts: object) -> bool:
         """Do one thing, and say whether to stay. A refusal leaves the player in the same menu."""

@@ -63,7 +63,7 @@ def forget(journal: Journal, story: Story, notes: Sequence[Note]) -> list[Line]:
         *(
             book.line("review.private.elsewhere", "notice", path=path)
             for path in others
-            if any(map(store.read_bytes(path).__contains__, forms))
+            if any(map(store.read_if_it_opens(path).__contains__, forms))
         ),
     ]
 

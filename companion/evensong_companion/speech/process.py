@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +14,7 @@ from evensong_companion.home import Home
 from evensong_companion.models.child import Child, Message
 from evensong_companion.speech.catalogue import piper_model
 from evensong_engine.refusal import Refusal
+from evensong_journals.store.scratch import VOICE_PREFIX, in_use
 from evensong_prompts.book import say
 
 _INSTALLERS = {
@@ -39,8 +41,9 @@ class SpeechProcess(Child):
         folder = ""
         try:
             if not model and not hasattr(os, "memfd_create"):
-                made = TemporaryDirectory(prefix="evensong-voice-", ignore_cleanup_errors=True)
+                made = TemporaryDirectory(prefix=VOICE_PREFIX, ignore_cleanup_errors=True)
                 folder = self._cleanup.enter_context(made)
+                self._cleanup.enter_context(in_use(Path(folder)))
             super().__init__(f"{__package__}.worker", hear)
         except OSError as error:
             self._cleanup.close()

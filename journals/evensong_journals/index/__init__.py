@@ -8,7 +8,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -16,7 +16,7 @@ from evensong_engine.refusal import Refusal
 from evensong_journals.index.copies import precedence
 from evensong_journals.index.stored import AMISS, VERSION, name_key, stamp_key, survey_key
 from evensong_journals.pages.page import PAGE_NAME
-from evensong_journals.store import database
+from evensong_journals.store import database, encryption
 from evensong_journals.store.survey import Survey, survey
 
 T = TypeVar("T")
@@ -40,13 +40,14 @@ def consult(
             _refresh(connection, journals, found, progress)
         # One transaction holds both, so that no other process can come between them.
         answered = question(connection), found.problems + _amiss(connection, journals)
+        answered[1].extend(_in_the_other_form(connection, journals, found))
         connection.execute("commit")
         return answered
 
     try:
         return database.use(index, answer)
     except OSError as error:
-        with closing(database.connect(None)) as connection:
+        with database.opened(None) as connection:
             answered, amiss = answer(connection)
         unkept = Refusal("review.index.unkept", path=os.fspath(index), cause=error.strerror)
         return answered, [unkept, *amiss]
@@ -54,7 +55,7 @@ def consult(
 
 def peek(index: Path, question: Callable[[sqlite3.Connection], list[T]]) -> list[T]:
     """Ask the index as it stands, and get nothing if it is missing, damaged or busy."""
-    with suppress(*database.DAMAGE), closing(database.connect(index, 0)) as connection:
+    with suppress(*database.DAMAGE, OSError), database.opened(index, 0) as connection:
         return question(connection)
     return []
 
@@ -71,7 +72,9 @@ def clear(index: Path) -> None:
         connection.execute("commit")
         connection.execute("vacuum")
 
-    if index.exists():
+    if encryption.state.on:
+        database.discard(index)
+    elif index.exists():
         database.use(index, empty)
 
 
@@ -178,20 +181,36 @@ def _amiss(connection: sqlite3.Connection, journals: Path) -> list[Refusal]:
             amiss.append(Refusal(key, path=path, **facts))
         elif original:
             facts = {"path": path, "original": os.fsdecode(original)}
-            if not _differs_only_in_links(connection, id, story, original):
+            if not _adds_nothing(connection, id, story, original):
                 amiss.append(Refusal("review.index.copy", **facts))
         else:
             amiss.append(Refusal(warning, path=path, story=story))
     return amiss
 
 
-def _differs_only_in_links(
+def _in_the_other_form(
+    connection: sqlite3.Connection, journals: Path, found: Survey
+) -> Iterator[Refusal]:
+    """Encrypted pages in a plain journal, and plain pages in an encrypted one."""
+    if found.locked:
+        path = journals / min(found.locked)
+        yield Refusal("encryption.pages_locked", count=len(found.locked), path=path)
+    if encryption.state.on and not all(name.endswith(encryption.SUFFIX) for name in found.stamps):
+        pages = "select name from files where coalesce(story, warning) is not null order by name"
+        names = (os.fsdecode(name) for (name,) in connection.execute(pages))
+        if plain := [name for name in names if not name.endswith(encryption.SUFFIX)]:
+            yield Refusal("encryption.still_plain", count=len(plain), path=journals / plain[0])
+
+
+def _adds_nothing(
     connection: sqlite3.Connection, copy: int, story: str | None, original: bytes
 ) -> bool:
-    """Two machines may each link a page to its next. Such a copy has nothing of the player's."""
+    """Two machines may each link a page to its next. Encrypted, even the same link is a clash."""
     both = connection.execute(
         "select links, names, blocks from files join texts on file = id"
         " where story = ? and (id = ? or name = ?)",
         [story, copy, original],
     ).fetchall()
-    return len(both) == 2 and both[0][0] != both[1][0] and both[0][1:] == both[1][1:]
+    if len(both) != 2 or both[0][1:] != both[1][1:]:
+        return False
+    return both[0][0] != both[1][0] or os.fsdecode(original).endswith(encryption.SUFFIX)

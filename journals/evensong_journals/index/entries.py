@@ -63,7 +63,7 @@ class Entries:
             return
         if properties.flattened:
             file["warning"] = "review.index.flattened"
-        elif not page.front and _was_a_page(page, properties):
+        elif not page.front and was_a_page(page, properties):
             file["warning"] = "review.index.stripped"
         text = packed([*property_blocks(properties, page), *page.blocks])
         tags = [*properties.tags]
@@ -119,7 +119,7 @@ def searchable(id: int, names: str, text: str) -> Iterator[Row]:
         }
 
 
-def _was_a_page(note: Page, properties: Properties) -> bool:
+def was_a_page(note: Page, properties: Properties) -> bool:
     """It is named as a page is, holds a character sheet of ours, and is not an export."""
     named = re.match(PAGE_NAME, note.path.name) and "title" not in properties.fields
     return bool(named) and any(block.kind == "sheet" and tallies(block) for block in note.blocks)

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
+from evensong_journals.store.encryption import state
+from evensong_journals.store.page_names import ENDING, earlier_names
 from evensong_journals.store.vault import vault_of
 
 
@@ -27,7 +29,9 @@ def exclusion(
         rules.append(re.compile(rf"{start}(?:/|$|\.md$)", re.IGNORECASE))
     if not rules:
         return None
-    return lambda name: any(rule.search(_spelled(way + name)) for rule in rules)
+    # An encrypted page has left its folder, and is still passed over.
+    was = {stem + ENDING: n for stem, n in (earlier_names(journals) if state.on else {}).items()}
+    return lambda name: any(rule.search(_spelled(way + was.get(name, name))) for rule in rules)
 
 
 def _obsidians(path: Path, warn: Callable[[Refusal], None]) -> list[re.Pattern[str]]:
@@ -52,7 +56,7 @@ def _obsidians(path: Path, warn: Callable[[Refusal], None]) -> list[re.Pattern[s
 
 def _spelled(name: str) -> str:
     """A file's name is UTF-8, whatever the locale."""
-    return _composed(os.fsencode(name).decode(errors="replace"))
+    return _composed(name.encode(errors="surrogateescape").decode(errors="replace"))
 
 
 def _composed(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
@@ -11,6 +11,7 @@ from evensong_journals.pages.marks import lifted
 from evensong_journals.pages.page import Member
 from evensong_journals.saves.records import Sitting
 from evensong_journals.saves.save import Save
+from evensong_journals.store.page_names import page_path
 from evensong_journals.store.vault import vault_of
 
 
@@ -30,7 +31,7 @@ class Linker:
     def link(self, last_seen: dict[int, bytes]) -> None:
         """`last_seen` is each open page, bare, as we wrote it. The caller holds the pages' lock."""
         paged = [each for _, each in sorted(self._save.sittings.items()) if each.file]
-        files = ["", *(each.file for each in paged), ""]
+        files = ["", *(str(PurePosixPath(each.file)) for each in paged), ""]
         for previous, sitting, following in zip(files, paged, files[2:], strict=False):
             links = render_links(previous, following, self._cast(sitting), self._in_vault)
             if sitting.theirs or self._settled.get(sitting.session) == (sitting.file, links):
@@ -41,7 +42,7 @@ class Linker:
                 self._settled[sitting.session] = sitting.file, links
 
     def _put(self, sitting: Sitting, links: bytes, last_seen: bytes | None) -> None:
-        before = store.read_bytes(path := self._folder / sitting.file)
+        before = store.read_bytes(path := page_path(self._folder, sitting.file))
         bare, overlay = lifted(before, self._save.header.game)
         ours = store.checksum(bare) == sitting.hash if sitting.whole else bare == last_seen
         if ours and overlay.links != links and store.may_write(path):

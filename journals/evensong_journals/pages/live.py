@@ -6,8 +6,6 @@ caught up, and a page that is anything else has been edited. The player's text t
 play goes on after it.
 """
 
-import errno
-import os
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -69,7 +67,7 @@ class LivePages:
         return len(self.reader.last_seen.get(self.current.session, b"")) > store.LARGEST_FILE // 2
 
     def path(self, sitting: Sitting) -> Path:
-        return self.folder.path / sitting.file
+        return self.folder.page(sitting.file)
 
     def catch_up(self, *, closing: bool = False, only: Container[int] | None = None) -> None:
         """Write whatever the pages lack. Raises OSError if they cannot be written."""
@@ -140,8 +138,8 @@ class LivePages:
         try:
             edited = self.reader.read(session).edited
             path = self.path(sitting := self.save.sittings[session])
-            if sitting.file and not edited and not store.may_write(path):
-                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+            if sitting.file and not edited:
+                store.require_writable(path)
         except OSError as error:
             sitting = self.save.sittings[session]
             turns = self.save.end(sitting) if sitting.whole else sitting.reached

@@ -18,6 +18,7 @@ from evensong_journals.saves.records import Sitting
 from evensong_journals.saves.save import Save
 from evensong_journals.store import checksum
 from evensong_journals.store.folder import FolderAway, JournalFolder
+from evensong_journals.store.page_names import name_to_save
 
 
 class PageMissing(FileNotFoundError):
@@ -55,7 +56,7 @@ class PageReader:
         if not sitting.file:
             return Found()
         self._folder.require()
-        path = self._folder.path / sitting.file
+        path = self._folder.page(sitting.file)
         try:
             found, overlay = lifted(store.read_bytes(path), self._save.header.game)
         except (FileNotFoundError, UnicodeEncodeError):  # Or named in another locale.
@@ -71,7 +72,7 @@ class PageReader:
 
     def every_page_of(self, sitting: Sitting) -> Iterator[Path]:
         """The page where it was left, and then any that has been moved or copied."""
-        path = self._folder.path / sitting.file
+        path = self._folder.page(sitting.file)
         here = [path] if path.is_file() else []
         for each in chain(here, self._claiming(sitting.session)):
             if is_page_of(each, self._save, sitting):
@@ -80,7 +81,7 @@ class PageReader:
     def follow(self, sitting: Sitting) -> bool:
         """Note in the save where a page now is. False if it is nowhere."""
         if path := next(self.every_page_of(sitting), None):
-            file = path.relative_to(self._folder.path).as_posix()
+            file = name_to_save(self._folder.path, path, sitting.file)
             self._save.record_sitting(replace(sitting, file=file))
         return bool(path)
 
@@ -119,7 +120,7 @@ class PageReader:
         if self.follow(sitting):
             return self.read(sitting.session)
         if sitting.whole:
-            raise PageMissing(self._folder.path / sitting.file)
+            raise PageMissing(self._folder.page(sitting.file))
         self.start_afresh(sitting)
         return Found()
 
@@ -135,7 +136,7 @@ class PageReader:
     def _reached(self, sitting: Sitting, found: bytes) -> int:
         """How many turns an edited page was given. A crash may have come before the record."""
         with suppress(Refusal):
-            found = store.decode(found, self._folder.path / sitting.file).encode()
+            found = store.decode(found, self._folder.page(sitting.file)).encode()
         fixed = sitting.theirs["turns"] if sitting.theirs else 0
         reached = max(sitting.first, sitting.reached, fixed)
         for number in range(reached, end := self._save.end(sitting)):

@@ -13,6 +13,7 @@ from evensong_journals.pages.marks import lifted
 from evensong_journals.pages.page import FrontMatter
 from evensong_journals.saves.records import Sitting
 from evensong_journals.saves.save import Save
+from evensong_journals.store.page_names import page_path
 from evensong_journals.store.survey import survey
 from evensong_journals.text import letters
 
@@ -68,7 +69,7 @@ def played_elsewhere(folder: Path, save: Save) -> dict[Path, FrontMatter]:
 def _recent_pages(folder: Path, save: Save, last: Sitting) -> Iterator[Path]:
     """Every resuming pays for this, so a page that is as we left it is never parsed."""
     since = (datetime.fromisoformat(last.began).timestamp() - _DAY) * 10**9
-    ours = {each.file: each.hash for each in save.sittings.values() if each.whole}
+    ours = {page_path(folder, s.file): s.hash for s in save.sittings.values() if s.whole}
     story, game = save.header.story.encode(), save.header.game
     for name, (changed, _, size) in survey(folder).stamps.items():
         path = folder / name
@@ -77,7 +78,7 @@ def _recent_pages(folder: Path, save: Save, last: Sitting) -> Iterator[Path]:
                 changed >= since
                 and size <= store.LARGEST_FILE
                 and story in store.read_start(path, 2048)
-                and ours.get(name) != store.checksum(lifted(store.read_bytes(path), game)[0])
+                and ours.get(path) != store.checksum(lifted(store.read_bytes(path), game)[0])
             ):
                 yield path
 

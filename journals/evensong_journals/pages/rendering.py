@@ -13,6 +13,7 @@ from evensong_journals.pages.page import Block, FrontMatter
 from evensong_journals.pages.writer import render_block, render_front
 from evensong_journals.saves.records import Sitting, Turn
 from evensong_journals.saves.save import Save
+from evensong_journals.store.page_names import page_path
 
 
 class Renderer:
@@ -79,21 +80,33 @@ class Renderer:
             self._known[sitting.first] = body, end, self._save.turns[end - 1]
 
     def free_name(self, folder: Path, sitting: Sitting) -> str:
-        """A name adds only letters and digits to a file's, and never chooses its folder."""
-        character = self.character(sitting, self._save.end(sitting))
-        words = "-".join(re.findall(r"[^\W_]+", character.lower()))[:40].strip("-")
-        try:
-            words.encode(sys.getfilesystemencoding())
-        except UnicodeError:
-            words = ""
-        stem = f"{sitting.began[:10]}-{words or self._save.header.game}"
+        stem = usual_stem(self.front(sitting, self.character(sitting, self._save.end(sitting))))
         # The name of a page that has been moved is not given again, since links may still have it.
         earlier = (each for n, each in self._save.sittings.items() if n < sitting.session)
         first = 1 + sum(bool(s.file) and s.began[:10] == sitting.began[:10] for s in earlier)
         endings = ("" if number == 1 else f"-{number}" for number in count(first))
         names = (f"{stem}{ending}.md" for ending in endings)
         taken = {each.file for each in self._save.sittings.values()}
-        return next(n for n in names if n not in taken and not os.path.lexists(folder / n))
+        return next(
+            name
+            for name in names
+            if name not in taken
+            and not any(map(os.path.lexists, {folder / name, page_path(folder, name)}))
+        )
+
+
+def usual_stem(front: FrontMatter) -> str:
+    """A name adds only letters and digits to a file's, and never chooses its folder."""
+    words = _joined_words(front.character)
+    try:
+        words.encode(sys.getfilesystemencoding())
+    except UnicodeError:
+        words = ""
+    return f"{front.date}-{words or _joined_words(front.game)}"
+
+
+def _joined_words(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:40].strip("-")
 
 
 def rendered(lines: Iterable[Facts]) -> bytes:

@@ -39,6 +39,7 @@ class Margins:
         store.make_folder(self._path.parent)
         # The line end comes first, so that a line torn by a crash spoils no other.
         store.append(self._path, b"\n" + _lines(marks), sync=True)
+        store.join_pieces(self._path)
 
     def standing(self) -> list[Mark]:
         """Every note, and every tag that has not been taken off, oldest first."""
@@ -63,7 +64,7 @@ class Margins:
     def _read(self) -> list[Mark]:
         marks = []
         for path in self._files():
-            for line in store.read_bytes(path).splitlines():
+            for line in store.read_if_it_opens(path).splitlines():
                 with suppress(KeyError):
                     record = unsealed(line) or {}
                     marks.append(Mark(*(record[name] for name in Mark._fields)))

@@ -119,6 +119,7 @@ class Save:
         if self.holds_undone:
             self.rewrite()
         self._append({"type": "close", **plain(self.summary())})
+        store.join_pieces(self.path)
 
     def summary(self) -> Summary:
         return Summary(self.turns[-1].character, len(self.turns) > 1, self.finished)

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from evensong_journals.store import append, read_bytes
+from evensong_journals.store import append, join_pieces, read_if_it_opens
 
 
 class Seen:
@@ -19,7 +19,8 @@ class Seen:
         """How many other stories have had each framing."""
         self.dropped: set[str] = set()
         with suppress(OSError):
-            for line in read_bytes(path).splitlines():
+            join_pieces(path)
+            for line in read_if_it_opens(path).splitlines():
                 with suppress(ValueError, TypeError, RecursionError):
                     self._take(*json.loads(line))
 
@@ -28,6 +29,12 @@ class Seen:
             # Without this record a scene may only come round sooner, so play goes on.
             with suppress(OSError):
                 self._write("seen", framing)
+
+    def first_time(self, tip: str) -> bool:
+        """True only once, in any story."""
+        first = tip not in self._noted and not self.elsewhere[tip]
+        self.note(tip)
+        return first
 
     def drop(self, framing: str) -> None:
         self._write("dropped", framing)

@@ -1,8 +1,10 @@
 """Every read, write and lock of a player's file goes through this package.
 
-Files are made so that only their owner can read them, and are never left half-written.
+Files are made so that only their owner can read them, and are never left half-written. In an
+encrypted journal they are encrypted here, on the way out, and decrypted on the way in.
 """
 
+import errno
 import os
 import re
 import stat
@@ -16,9 +18,12 @@ from typing import BinaryIO, TypeAlias
 from zlib import crc32
 
 from evensong_engine.refusal import Refusal
+from evensong_journals.store import encryption
+from evensong_journals.store.encryption import EncryptionError, is_encrypted, key_for, key_to_write
 from evensong_journals.store.syncing import sync_file, sync_folder
 
 LARGEST_FILE = 10 * 1024 * 1024
+_LARGEST_ENCRYPTED = LARGEST_FILE + 8192
 
 Version: TypeAlias = tuple[int, int, int]
 """It differs once a file has been changed or replaced."""
@@ -30,14 +35,33 @@ class Unreadable(Refusal):
     """The system would not open the file. It may next time, though the file has not changed."""
 
     def __init__(self, path: Path, error: OSError) -> None:
-        super().__init__("file.unreadable", path=os.fspath(path), cause=error.strerror)
+        key = "encryption.unreadable" if isinstance(error, EncryptionError) else "file.unreadable"
+        super().__init__(key, path=os.fspath(path), cause=error.strerror)
 
 
 # Reading.
 
 
 def read_bytes(path: Path) -> bytes:
-    return path.read_bytes()
+    raw = read_raw(path)
+    return key_for(path).decrypt(raw, path) if is_encrypted(path, raw) else raw
+
+
+def read_raw(path: Path, most: int = -1) -> bytes:
+    """The bytes as they are on the disk, encrypted or not."""
+    with path.open("rb") as file:
+        return file.read(most)
+
+
+def read_if_it_opens(path: Path) -> bytes:
+    """For a file that can be done without. One that will not decrypt is told of once, and kept."""
+    try:
+        return read_bytes(path)
+    except EncryptionError as error:
+        if path not in encryption.state.unopened:
+            encryption.state.unopened.add(path)
+            encryption.state.warn(error)
+        return b""
 
 
 def read_text(path: Path) -> str:
@@ -45,9 +69,9 @@ def read_text(path: Path) -> str:
     found = path.stat()
     if not stat.S_ISREG(found.st_mode):
         raise Refusal("file.not_text", path=os.fspath(path))
-    if found.st_size > LARGEST_FILE:
+    if found.st_size > _LARGEST_ENCRYPTED or len(raw := read_bytes(path)) > LARGEST_FILE:
         raise Refusal("file.too_large", path=os.fspath(path), limit=LARGEST_FILE >> 20)
-    return decode(read_bytes(path), path)
+    return decode(raw, path)
 
 
 def decode(raw: bytes, path: Path) -> str:
@@ -66,8 +90,9 @@ def decode(raw: bytes, path: Path) -> str:
 
 
 def read_start(path: Path, most: int) -> bytes:
-    with path.open("rb") as file:
-        return file.read(most)
+    if path.suffix != encryption.SUFFIX:
+        return read_raw(path, most)
+    return read_bytes(path)[:most] if path.stat().st_size <= 10 * LARGEST_FILE else b""
 
 
 def is_utf8(raw: bytes) -> bool:
@@ -77,7 +102,9 @@ def is_utf8(raw: bytes) -> bool:
 
 def first_and_last_lines(path: Path, longest_last: int) -> tuple[bytes, bytes]:
     with path.open("rb") as file:
-        first = file.readline()
+        if is_encrypted(path, first := file.readline()):
+            content = read_bytes(path)
+            return content.partition(b"\n")[0], content.rstrip().rpartition(b"\n")[2]
         file.seek(max(0, file.seek(0, os.SEEK_END) - longest_last))
         return first, file.read().rstrip().rpartition(b"\n")[2]
 
@@ -94,6 +121,12 @@ def may_write(path: Path) -> bool:
     return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
+def require_writable(path: Path) -> None:
+    key_to_write(path)
+    if not may_write(path):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+
+
 def names_in(folder: Path) -> list[str]:
     """A folder that is missing or cannot be read holds nothing."""
     try:
@@ -102,25 +135,41 @@ def names_in(folder: Path) -> list[str]:
         return []
 
 
+def named_like(folder: Path, name: str) -> list[Path]:
+    """The files with this name, or with more before its last dot, as a sync tool's copies have."""
+    stem, suffix = os.path.splitext(name)  # noqa: PTH122
+    found = (each for each in names_in(folder) if each.startswith(stem) and each.endswith(suffix))
+    return [folder / each for each in sorted(found, key=lambda each: (len(each), each))]
+
+
 # Writing.
 
 
 def write(path: Path, content: bytes) -> None:
-    with replacing(path) as file:
-        file.write(content)
+    raw = _to_write(path, content)
+    _keep_unopened(path)
+    write_raw(path, raw)
+
+
+def write_raw(path: Path, raw: bytes, *, sync: bool = True) -> None:
+    with replacing(path, sync=sync) as file:
+        file.write(raw)
 
 
 def exchange(path: Path, old: bytes, new: bytes) -> None:
     """Write a file that another program may be saving. If it no longer holds `old`, it stands."""
     with replacing(path) as file:
-        file.write(new)
+        file.write(_to_write(path, new))
         if read_bytes(path) != old:
             raise Refusal("review.tending.changed", path=path)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write to, which takes the place of `path` only once it is whole and on disk."""
+def replacing(path: Path, *, sync: bool = True) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` only once it is whole and on disk.
+
+    It is not encrypted. Without `sync`, a power cut may bring back the file that was there before.
+    """
     path = path.resolve()
     partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
@@ -136,12 +185,28 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
-    sync_folder(path.parent)
+    if sync:
+        sync_folder(path.parent)
 
 
 def append(path: Path, content: bytes, *, sync: bool, after: int | None = None) -> Version:
     """Add all of `content` or none of it. With `after`, any bytes past so many go first."""
-    with open(path, "ab" if after is None else "r+b", buffering=0, opener=private) as file:
+    key = key_to_write(path)
+    _keep_unopened(path)
+    if path.suffix == encryption.SUFFIX:  # A page stays one age file, which any tool can open.
+        require_writable(path)
+        write_raw(path, _to_write(path, read_bytes(path) + content), sync=sync)
+        return version(path)
+    if key:
+        if (end := _end_of_pieces(path)) is None:
+            earlier = read_if_it_opens(path)[:after] if path.exists() else b""
+            _keep_unopened(path)
+            write_raw(path, key.piece(earlier + content))
+            return version(path)
+        content, after = key.piece(content), end
+    with open(path, "a+b" if after is None else "r+b", buffering=0, opener=private) as file:
+        if not key and not file.seek(0) and is_encrypted(path, file.read(32)):
+            raise EncryptionError(path, "encryption.cause.no_key")
         size = file.seek(0, os.SEEK_END)
         try:
             if after not in (None, size):
@@ -159,9 +224,23 @@ def append(path: Path, content: bytes, *, sync: bool, after: int | None = None) 
         return _version(os.fstat(file.fileno()))
 
 
+def join_pieces(path: Path) -> None:
+    """Make an encrypted file that has been appended to one age file again, if there is room."""
+    with suppress(OSError):
+        if encryption.state.on and _end_of_pieces(path):
+            before = version(path)
+            with suppress(Refusal), replacing(path) as file:
+                file.write(_to_write(path, read_bytes(path)))
+                if version(path) != before:
+                    raise Refusal("review.tending.changed", path=path)
+
+
 def create_empty(path: Path) -> None:
     """Raises FileExistsError if the name is taken."""
-    path.touch(0o600, exist_ok=False)
+    if path.suffix == encryption.SUFFIX and not os.path.lexists(path):
+        write(path, b"")  # To age, a file of no bytes is a damaged one.
+    else:
+        path.touch(0o600, exist_ok=False)
 
 
 def ensure(path: Path) -> None:
@@ -195,7 +274,10 @@ def move(path: Path, to: Path) -> None:
 
 
 def truncate(path: Path, size: int) -> None:
-    os.truncate(path, size)
+    if key_to_write(path):
+        write(path, read_bytes(path)[:size])
+    else:
+        os.truncate(path, size)
 
 
 def remove(path: Path) -> None:
@@ -227,6 +309,29 @@ def make_folder(folder: Path) -> Path:
 def private(path: str, flags: int) -> int:
     """An `opener` for open()."""
     return os.open(path, flags, 0o600)
+
+
+def _to_write(path: Path, content: bytes) -> bytes:
+    if not (key := key_to_write(path)):
+        return content
+    key.remember(raw := key.encrypt(content), content)
+    return raw
+
+
+def _keep_unopened(path: Path) -> None:
+    if path in encryption.state.unopened:
+        with suppress(FileNotFoundError):
+            move(path, free_name(path, f"{path.suffix}.damaged-{{}}"))
+        encryption.state.unopened.remove(path)
+
+
+def _end_of_pieces(path: Path) -> int | None:
+    """Where the last whole piece ends. None unless the file is in pieces."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        if file.read(len(encryption.PIECES)) == encryption.PIECES:
+            end = file.seek(-1, os.SEEK_END) + 1
+            return end if file.read() == b"\n" else read_raw(path).rfind(b"\n") + 1 or None
+    return None
 
 
 def _version(found: os.stat_result) -> Version:

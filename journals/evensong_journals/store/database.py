@@ -3,11 +3,11 @@
 import os
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from evensong_journals.store import ensure, remove
+from evensong_journals.store import encrypted_database, encryption, ensure, remove
 
 T = TypeVar("T")
 
@@ -27,11 +27,11 @@ def use(index: Path, work: Callable[[sqlite3.Connection], T]) -> T:
     while True:
         ensure(index)
         try:
-            opened = index.stat()
+            before = index.stat()
         except FileNotFoundError:  # Another process has just thrown it away.
             continue
         try:
-            with closing(connect(index)) as connection:
+            with opened(index) as connection:
                 return work(connection)
         except DAMAGE as error:
             if is_busy(error):
@@ -41,17 +41,21 @@ def use(index: Path, work: Callable[[sqlite3.Connection], T]) -> T:
                 raise OSError(0, str(error), os.fspath(index)) from error
             # If it is no longer the same file, another process has begun again already.
             with suppress(FileNotFoundError):
-                if os.path.samestat(opened, index.stat()):
+                if os.path.samestat(before, index.stat()):
                     discard(index)
 
 
-def connect(index: Path | None, patience: float = 1) -> sqlite3.Connection:
+def opened(index: Path | None, patience: float = 1) -> AbstractContextManager[sqlite3.Connection]:
     """The wait for a lock is short, and repeated by `use`, since Ctrl-C cannot break into it."""
+    if not index:
+        return closing(encrypted_database.in_memory())
+    if encryption.state.on:
+        return encrypted_database.opened(index)
     # Left to itself, SQLite would make a missing file that anyone could read.
-    address = f"{index.absolute().as_uri()}?mode=rw" if index else ":memory:"
+    address = f"{index.absolute().as_uri()}?mode=rw"
     connection = sqlite3.connect(address, timeout=patience, isolation_level=None, uri=True)
     connection.execute("pragma secure_delete = on")
-    return connection
+    return closing(connection)
 
 
 def is_busy(error: Exception) -> bool:

@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evensong_journals import store
+from evensong_journals.store.encryption import state
+from evensong_journals.store.key_files import KeyFiles
+from evensong_journals.store.page_names import page_path
 
 
 class FolderAway(FileNotFoundError):
@@ -31,6 +34,9 @@ class JournalFolder:
         self._cache, self._saves, self._chosen = cache, saves, chosen
         self._record, self._owed = cache / "journal-folder.json", cache / "behind"
         self._was_here = path.is_dir()
+
+    def page(self, name: str) -> Path:
+        return page_path(self.path, name)
 
     def locked(self) -> AbstractContextManager[None]:
         from evensong_journals.store.lock import pages_lock
@@ -60,6 +66,8 @@ class JournalFolder:
         """Make it if it is missing, whether or not it may come back."""
         store.make_folder(self.path)
         self._was_here = True
+        if state.on:
+            KeyFiles(self._saves).spread(self.path)
         self.remember()
 
     def remember(self) -> None:

@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeAlias
 
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import Unreadable
+from evensong_journals.store.encryption import MARKDOWN, SUFFIX, state
+from evensong_journals.store.page_names import ENDING, is_named_by_us, split
 
 Stamp: TypeAlias = tuple[int, int, int]
 """When a file's contents last changed, when anything about it did, and its size."""
-
-_SUFFIXES = (".md", ".markdown")
 
 
 class Survey(NamedTuple):
@@ -21,6 +21,8 @@ class Survey(NamedTuple):
     """By path within the folder, with "/" between its parts."""
     problems: list[Refusal]
     began: int
+    locked: list[str]
+    """Encrypted pages, in a journal that has no key open. They have no stamps."""
 
     def settled(self, name: str) -> bool:
         """False if the file could change again, within one tick of its clock, and not show it."""
@@ -31,7 +33,7 @@ class Survey(NamedTuple):
 
 def survey(journals: Path) -> Survey:
     """Hidden folders are passed over, since that is where editors keep their bins and backups."""
-    found = Survey({}, [], time.time_ns())
+    found = Survey({}, [], time.time_ns(), [])
     waiting, seen = [""], set()
     linked: list[str] = []
     while waiting or linked:
@@ -53,7 +55,7 @@ def survey(journals: Path) -> Survey:
 def _look_in(folder: Path, prefix: str, found: Survey) -> list[tuple[str, bool]]:
     """Stamp the files of one folder, and return the folders in it."""
     folders = []
-    stamps = found.stamps
+    stamps, usual = found.stamps, (".md", ENDING) if state.key else ".md"
     # Given an open folder, the system need not walk the whole path again for each file.
     handle: int | None = None
     if sys.platform != "win32":
@@ -67,7 +69,7 @@ def _look_in(folder: Path, prefix: str, found: Survey) -> list[tuple[str, bool]]
                 try:
                     if entry.is_dir():
                         folders.append((f"{prefix}{name}/", entry.is_symlink()))
-                    elif name.endswith(".md") or name.lower().endswith(_SUFFIXES):
+                    elif name.endswith(usual) or _is_wanted(prefix + name, found):
                         stat = entry.stat()
                         if S_ISREG(stat.st_mode):
                             stamps[prefix + name] = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
@@ -78,3 +80,11 @@ def _look_in(folder: Path, prefix: str, found: Survey) -> list[tuple[str, bool]]
         if handle is not None:
             os.close(handle)
     return folders
+
+
+def _is_wanted(name: str, found: Survey) -> bool:
+    if not name.endswith(SUFFIX):
+        return name.lower().endswith(MARKDOWN)
+    if not state.key and is_named_by_us(name):
+        found.locked.append(name)
+    return bool(state.key and split(name))

@@ -1,0 +1,1 @@
+"""An encrypted journal as the player meets it. The store does the encrypting."""

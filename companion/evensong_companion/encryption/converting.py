@@ -1,0 +1,198 @@
+"""Encrypting or decrypting the whole journal, a file at a time, so that it can stop anywhere."""
+
+import errno
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from evensong_companion.encryption.other_files import other_files
+from evensong_companion.home import Home
+from evensong_engine.refusal import Refusal
+from evensong_journals import store
+from evensong_journals.index import Progress
+from evensong_journals.saves.copies import STORY_ID
+from evensong_journals.saves.save import Save
+from evensong_journals.store import page_names
+from evensong_journals.store.converting import convert, is_plain, remove_emptied, sweep_folder
+from evensong_journals.store.encryption import MARKDOWN, SUFFIX, EncryptionError
+from evensong_journals.store.lock import story_lock
+from evensong_journals.store.survey import survey
+
+_FULL = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
+
+
+def require_all_closed(home: Home) -> None:
+    """A window that is playing would go on writing as it began."""
+    for name in store.names_in(home.locks):
+        if STORY_ID.fullmatch(story := name.removesuffix(".lock")):
+            with story_lock(home.locks, story):
+                pass
+
+
+class Conversion:
+    def __init__(self, home: Home, progress: Progress) -> None:
+        self._home, self._journals, self._progress = home, home.journals, progress
+        self.done = 0
+        self.left: dict[Path, str] = {}
+        """The files that could not be converted, and why."""
+
+    def encrypt(self) -> None:
+        """Raises OSError if the disk fills."""
+        from evensong_companion.encryption.plain_pages import plain_pages
+
+        self._sweep()
+        stems = _stems(self._journals, plain_pages(self._home, self._saves(), self._fail))
+        known = page_names.earlier_names(self._journals)
+        if names := {stem: name for name, stem in stems.items() if known.get(stem) != name}:
+            page_names.record_names(self._journals, names)
+        pages = {self._journals / name: stem for name, stem in stems.items()}
+        real = {path.resolve() for path in pages if not path.is_symlink()}
+        # A link goes before the page that it leads to.
+        order = sorted(pages, key=lambda path: not path.is_symlink())
+        self._convert(order, lambda path: self._encrypt_page(path, pages[path], real), True)
+        remove_emptied(self._journals, [*known.values(), *stems])
+
+    def decrypt(self) -> None:
+        self._sweep()
+        names = {
+            stem: sitting.file
+            for save in self._saves()
+            for sitting in save.sittings.values()
+            if sitting.file and not sitting.file.endswith(SUFFIX)
+            for stem in page_names.stems_for(sitting.file)
+        } | page_names.earlier_names(self._journals)
+        pages = [self._journals / n for n in self._surveyed() if n.endswith(SUFFIX)]
+        # A page with a name to go back to has it before any other can take it.
+        pages.sort(key=lambda p: (p.name.removesuffix(page_names.ENDING) not in names, len(p.name)))
+        self._convert(pages, lambda path: self._decrypt_page(path, names), False)
+        if not self.left:
+            page_names.remove_lists(self._journals)
+
+    def _convert(self, pages: Sequence[Path], page: Callable[[Path], bool], encrypt: bool) -> None:
+        """Pages go first, so that a save that can be played always has its pages to hand."""
+        others, folder = other_files(self._home), self._home.journal_folder()
+        with self._progress(len(pages) + len(others)) as advance:
+            for number, path in enumerate([*pages, *others]):
+                try:
+                    with folder.locked():
+                        is_page = number < len(pages)
+                        self.done += page(path) if is_page else self._other(path, encrypt)
+                except (OSError, Refusal) as error:
+                    self._fail(path, error)
+                advance(1)
+
+    def _other(self, path: Path, encrypt: bool) -> bool:
+        story = STORY_ID.search(path.name)
+        with story_lock(self._home.locks, story[0] if story else "others"):
+            if wanted := is_plain(path) == encrypt:
+                convert(path, path, encrypt=encrypt)
+        return wanted
+
+    def _encrypt_page(self, path: Path, stem: str, real: set[Path]) -> bool:
+        names = (f"{stem}{ending}{page_names.ENDING}" for ending in _endings())
+        self._move(path, (self._journals / name for name in names), encrypt=True)
+        if path.is_symlink() and (words := path.resolve()) not in real:
+            store.remove(words)
+        store.remove(path)
+        return True
+
+    def _decrypt_page(self, path: Path, names: dict[str, str]) -> bool:
+        try:
+            store.read_bytes(path)
+        except EncryptionError:
+            if page_names.is_named_by_us(path.name):
+                raise
+            return False  # The player may use age for files of their own.
+        plain = _plain_path(path, names, self._journals)
+        store.make_folder(plain.parent)
+        self._move(path, (plain.with_stem(plain.stem + each) for each in _endings()), encrypt=False)
+        store.remove(path)
+        return True
+
+    def _move(self, path: Path, names: Iterator[Path], *, encrypt: bool) -> None:
+        """To the first name that is free, unless an earlier run has already put it under one."""
+        content = store.read_bytes(path)
+        for to in names:
+            if not os.path.lexists(to):
+                return convert(path, to, encrypt=encrypt)
+            with suppress(OSError):
+                if store.read_bytes(to) == content:
+                    return None
+        return None
+
+    def _surveyed(self) -> list[str]:
+        found = survey(self._journals)
+        for problem in found.problems:
+            self._fail(Path(problem.facts["path"]), problem)
+        return sorted(found.stamps)
+
+    def _saves(self) -> Iterator[Save]:
+        for path in other_files(self._home):
+            with suppress(Refusal, OSError):
+                yield Save.read(path)
+
+    def _sweep(self) -> None:
+        home, folder = self._home, self._home.journal_folder()
+        within = {(self._journals / name).parent for name in survey(self._journals).stamps}
+        # A page that `decrypt` was writing may be the only one in its folder.
+        within |= {
+            (home.journals / n).parent for n in page_names.earlier_names(folder.path).values()
+        }
+        with folder.locked():
+            for each in {self._journals, *within}:
+                sweep_folder(each, rf"(?i:.*(?:{'|'.join(map(re.escape, (*MARKDOWN, SUFFIX)))}))")
+            sweep_folder(home.saves, ".*")
+            store.sweep(home.seen)
+
+    def _fail(self, path: Path, error: OSError | Refusal) -> None:
+        if isinstance(error, OSError) and error.errno in _FULL:
+            raise error
+        self.left[path] = _cause(error)
+
+
+def _cause(error: OSError | Refusal) -> str:
+    from evensong_prompts.book import say
+
+    if isinstance(error, OSError):
+        return str(error.strerror)
+    return str(error.facts.get("cause") or say(error.key, **error.facts).rstrip("."))
+
+
+def _endings() -> Iterator[str]:
+    return ("" if number == 1 else f"-{number}" for number in count(1))
+
+
+def _stems(journals: Path, names: Sequence[str]) -> dict[str, str]:
+    """A copy's name stays the longer, and it goes first, while its original is there to show it."""
+    from evensong_journals.index.copies import original_name, precedence
+    from evensong_journals.pages.front_matter import front_in
+
+    rivals: dict[object, list[str]] = defaultdict(list)
+    for name in sorted(names, key=precedence):
+        front = front_in(journals / name)
+        rivals[(front.story, front.session, front.time) if front else name].append(name)
+    copies = {name for same in rivals.values() for name in same[1:]}
+    copies |= {name for name in names if original_name(name) != name}
+    return {
+        name: page_names.stems_for(name)[0] + "-1" * (name in copies)
+        for name in sorted(names, key=lambda name: name not in copies)
+    }
+
+
+def _plain_path(path: Path, names: dict[str, str], journals: Path) -> Path:
+    """The name that it had, or that its save has for it, or else the usual one."""
+    from evensong_journals.pages.front_matter import front_in
+    from evensong_journals.pages.rendering import usual_stem
+
+    stem, mark = page_names.split(path.name) or (path.stem, "")
+    if not (name := names.get(stem)):
+        front = front_in(path) if page_names.is_named_by_us(path.name) else None
+        name = f"{usual_stem(front) if front else stem}.md"
+    # As a file's name is spelled in this locale.
+    known = PurePosixPath(os.fsdecode(name.encode(errors="surrogateescape")))
+    plain = journals / known if path.parent == journals else path.with_name(known.name)
+    return plain.with_stem(plain.stem + mark)
