@@ -1,4 +1,4 @@
-"""Killing real games at random moments: `python -m tests.crashes 1000`."""
+"""Killing real games at random moments: `python -m tests.crashes 1000 [--encrypted]`."""
 
 import json
 import multiprocessing
@@ -14,11 +14,13 @@ from pathlib import Path
 from random import Random
 
 from evensong_companion import cli
+from evensong_companion.cli.app import App
 from evensong_journals.index import consult
 from evensong_journals.index.listing import Filters
 from evensong_journals.index.query import parse
 from evensong_journals.index.searching import search
 from evensong_journals.saves.save import Save
+from tests.encrypted import RECOVERY_FILE, VARIABLE, give_key, opened, readable
 from tests.support import Evensong
 
 WORD = re.compile(r"\bword\d+x\b")
@@ -37,8 +39,12 @@ FORKS.set_forkserver_preload(
 )
 
 
+def use(home):
+    os.environ.update({"EVENSONG_HOME": os.fspath(home), VARIABLE: os.fspath(RECOVERY_FILE)})
+
+
 def run_evensong(home, arguments, pipe):
-    os.environ["EVENSONG_HOME"] = os.fspath(home)
+    use(home)
     sys.argv[1:] = ["--json", *arguments]
     sys.stdin = os.fdopen(os.dup(pipe.fileno()))
     sys.stdout = sys.stderr = os.fdopen(os.dup(pipe.fileno()), "w")
@@ -48,7 +54,12 @@ def run_evensong(home, arguments, pipe):
 class Trial:
     """One story, played by a program that is killed again and again until the story ends."""
 
-    def __init__(self, home, game, seed):
+    def __init__(self, home, game, seed, encrypted):
+        if encrypted:
+            give_key(home)
+        use(home)
+        App({}).unlock()
+        self.encrypted = encrypted
         self.evensong = Evensong(home)
         self.random = Random(seed)
         self.command = ["play", game, "--seed", str(seed)]
@@ -129,7 +140,8 @@ class Trial:
 
     def check(self):
         """Only the one line that was never acknowledged may have gone either way."""
-        (path,) = (self.evensong.home / "saves").glob("*.jsonl")
+        home = self.evensong.home
+        (path,) = (home / "saves").glob("*.jsonl")
         save = Save.read(path)
         assert not save.damaged
         if len(save.turns) - 1 != len(self.standing):
@@ -139,7 +151,7 @@ class Trial:
         words = list(filter(None, self.standing))
         saved = [WORD.findall(json.dumps(turn.answers or turn.lines))[:1] for turn in save.turns]
         assert [word for found in saved for word in found] == words
-        pages = "\n".join(path.read_text("utf-8") for path in self.evensong.pages())
+        pages = "\n".join(opened(path).decode() for path in home.glob("journals/[!.]*.md*"))
         assert Counter(re.findall(r"^> (word\d+x)$", pages, re.MULTILINE)) == Counter(words)
         assert not any(sitting.theirs for sitting in save.sittings.values())
         wanted = dict.fromkeys(filter(None, self.undone), 0) | dict.fromkeys(words, 1)
@@ -147,17 +159,17 @@ class Trial:
         def hits(index):
             return {word: len(search(index, parse(word), Filters(), True, 9)) for word in wanted}
 
-        home = self.evensong.home
         assert consult(home / "journals", home / "index.db", hits) == (wanted, [])
+        assert not (self.encrypted and readable(wanted, home))
 
 
-def kill_and_resume(folder, kills, seed=0):
+def kill_and_resume(folder, kills, seed=0, encrypted=False):
     """Returns how many stories it took, and how many lines were sent."""
     stories = sent = 0
     while kills > 0:
         stories += 1
         game = ("end", "night")[stories % 2]
-        trial = Trial(folder / str(stories), game, seed + stories)
+        trial = Trial(folder / str(stories), game, seed + stories, encrypted)
         while not trial.finished and trial.kills < min(kills, 25):
             trial.play_until_killed()
         kills -= trial.kills
@@ -168,10 +180,16 @@ def kill_and_resume(folder, kills, seed=0):
     return Counter(stories=stories, sent=sent)
 
 
-def main(kills, lanes=4):
+def main(kills, encrypted, lanes=4):
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(lanes) as pool:
         shares = [
-            pool.submit(kill_and_resume, Path(scratch, str(n)), len(range(n, kills, lanes)), n * 99)
+            pool.submit(
+                kill_and_resume,
+                Path(scratch, str(n)),
+                len(range(n, kills, lanes)),
+                n * 99,
+                encrypted,
+            )
             for n in range(lanes)
         ]
         done = sum((share.result() for share in shares), Counter())
@@ -179,4 +197,4 @@ def main(kills, lanes=4):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), "--encrypted" in sys.argv)

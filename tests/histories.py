@@ -1,7 +1,10 @@
-"""Seeded histories of a journal on two machines: `python -m tests.histories 1000`.
+"""Seeded histories of a journal on two machines: `python -m tests.histories 1000 [FIRST]`.
 
 Each mixes play, kills, notes, deletes, a lagging sync, unplugged drives, mdformat and other
 people's notes. Every command is the real one, in a process of its own.
+
+With `--encrypted` the journal is so from the start. With `--converting`, either machine may encrypt
+or decrypt it at any step.
 """
 
 import json
@@ -14,6 +17,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -23,13 +27,19 @@ import mdformat
 from evensong_companion import cli
 from evensong_companion.cli import opening
 from evensong_companion.play import story as open_story
+from evensong_companion.stories import saved_stories
+from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.index.listing import Filters
 from evensong_journals.index.query import parse
 from evensong_journals.index.searching import search
 from evensong_journals.saves.save import Save
+from evensong_journals.store import encryption
+from evensong_journals.store.encryption import Key
+from tests import encrypted
+from tests.encrypted import opened
 from tests.machines import Machine, Sync, contents
-from tests.scripted import Script, app_with, holding
+from tests.scripted import Script, app_with
 
 STEPS = 20
 WORD = re.compile(r"word\d+x")
@@ -37,7 +47,8 @@ ANOTHER_GAME = "---\nstory: {}\nsession: 2\ncharacter: Kat\ngame: night\ndate: 2
 
 
 class History:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, form):
+        self.form = form
         self.random, self.seed = Random(seed), seed
         self.machines = [Machine(folder / name) for name in "AB"]
         self.sync = Sync(*self.machines, self.random)
@@ -51,6 +62,10 @@ class History:
         acts = [self.play] * 7 + [self.meddle] * 8 + [self.restore, self.delete]
         for machine in self.machines:
             self.command(machine, "config", "journal_dir", machine.journal)
+            if self.form == "encrypted":
+                self.command(machine, "encrypt", "-y")
+        if self.form == "converting":
+            acts += [self.convert] * 3
         for number in range(STEPS):
             machine = self.random.choice(self.machines)
             if machine.unplugged and self.random.random() < 0.5:
@@ -67,8 +82,25 @@ class History:
                 self.plug(machine)
         self.check(self.machines)
         self.sync.everything()
+        if self.form == "converting":
+            self.convert_both("encrypt")
         for machine in self.machines:
             self.tally += Counter(self.check([machine]).values())
+        if self.form != "plain":
+            self.check_unreadable()
+            self.convert_both("decrypt")
+            for machine in self.machines:
+                self.check([machine])
+
+    def convert_both(self, way):
+        """The first may be told to finish a `decrypt` that was cut short."""
+        for machine in self.machines:
+            if "first run: evensong decrypt" in self.command(machine, way, "-y")[1]:
+                self.command(machine, "decrypt", "-y")
+                self.command(machine, way, "-y")
+            assert self.status == 0
+            self.sync.everything()
+        self.form = way + "ed"
 
     # What people do.
 
@@ -110,9 +142,17 @@ class History:
 
     def forget_last_turn(self, machine, story):
         for save in machine.saves.glob(f"{story}*.jsonl"):
+            encryption.state.key = Key(encrypted.RECOVERY)
             turns = [turn for turn in Save.read(save).turns if turn.kind != "dropped"]
             for word in WORD.findall(repr(turns[-1])):
                 self.words.pop(word, None)
+
+    def convert(self, machine):
+        way = self.random.choice(["encrypt", "encrypt", "decrypt"])
+        fuse = self.random.choice([None, self.random.randrange(40)])
+        with self.process(machine, [way, "-y"], fuse) as (output, _):
+            self.log.append(f"  {''.join(output).strip()[-200:]}")
+        self.tally[way] += 1
 
     def meddle(self, machine):
         acts = [self.lagging_sync] * 5 + [self.plug, self.reformat, self.stranger, self.note]
@@ -126,10 +166,11 @@ class History:
         self.log.append(f"{machine} unplugged: {machine.unplugged}")
 
     def reformat(self, machine):
-        if pages := sorted(contents(machine.journal).keys() - machine.strangers.keys()):
+        ours = contents(machine.journal).keys() - machine.strangers.keys()
+        if pages := sorted(name for name in ours if ".md" in name):
             path = machine.journal / self.random.choice(pages)
             options = {"wrap": self.random.choice(["keep", "no", 40, 80])}
-            path.write_text(mdformat.text(path.read_text("utf-8"), options=options), "utf-8")
+            encrypted.rewrite(path, mdformat.text(opened(path).decode(), options=options).encode())
             self.log.append(f"{machine} mdformat {options} {path.name}")
 
     def stranger(self, machine):
@@ -183,8 +224,14 @@ class History:
                 dict.fromkeys(reported, "reported") | accounts | dict.fromkeys(found, "found")
             )
             machine.check_strangers()
+        if self.form == "encrypted":
+            self.check_unreadable()
         assert not (lost := self.words.keys() - accounts), f"neither found nor reported: {lost}"
         return accounts
+
+    def check_unreadable(self):
+        words = [word for word, story in self.words.items() if story]
+        assert not (found := encrypted.readable(words, *(m.folder for m in self.machines))), found
 
     def look(self, machine):
         """The words that a search finds, and those in a file or on a drive that it warns of."""
@@ -193,14 +240,22 @@ class History:
             return {each for each in self.words if search(index, parse(each), Filters(), False, 1)}
 
         os.environ["EVENSONG_HOME"] = os.fspath(machine.home)
-        found = app_with(script := Script([])).journal.consult(hits)
+        app, unreadable = app_with(script := Script([])), []
+        try:
+            found = app.journal.consult(hits)
+        except Refusal as refusal:  # A sync has brought the notice, and not yet the key.
+            assert (self.form, refusal.key) == ("converting", "encryption.key_missing")
+            return set(), {word for word in self.words if holding(word, machine.folder)}
         assert bool(script.said("save.folder_away")) == machine.unplugged
         copies = "\n".join(script.texts("review.index.copy"))
+        saved_stories(app.home, unreadable.append)
+        told = {line.id for line in script.lines} | {each.key for each in unreadable}
+        halfway = self.form == "converting" and told & HALFWAY
         return found, {
             word
             for word in self.words.keys() - found
             for path in holding(word, machine.folder)
-            if machine.unplugged or str(path) in copies
+            if machine.unplugged or halfway or str(path) in copies
         }
 
     # Running things.
@@ -245,6 +300,11 @@ class History:
         assert self.status in (0, 1, -signal.SIGKILL)
 
 
+def holding(word, folder):
+    return [path for path in folder.rglob("*") if path.is_file() and word.encode() in opened(path)]
+
+
+HALFWAY = {"encryption.still_plain", "encryption.pages_locked", "encryption.unreadable"}
 NOTICES = ("resume.fork", "save.played_elsewhere", "save.page_behind", "save.properties_lost")
 
 
@@ -270,9 +330,9 @@ def run_evensong(home, words, pipe, fuse, clock, seed):
     cli.main()
 
 
-def live(seed):
+def live(form, seed):
     with tempfile.TemporaryDirectory() as folder:
-        history = History(Path(folder), seed)
+        history = History(Path(folder), seed, form)
         try:
             return history.run()
         except Exception as error:
@@ -284,19 +344,22 @@ def load_everything():
     """So that no forked command has to."""
     from importlib import import_module
 
-    for name in ("play", "changes", "restore", "config"):
+    for name in ("play", "changes", "restore", "config", "encryption"):
         import_module(f"evensong_companion.cli.{name}")
     for name in ("evensong_prompts.end.teller", "evensong_prompts.night.teller"):
         import_module(name)
 
 
-def main(count, first=0):
+def main(form, count, first=0):
     load_everything()
+    encrypted.one_key_only()
+    os.environ[encrypted.VARIABLE] = os.fspath(encrypted.PASSPHRASE_FILE)
     with ProcessPoolExecutor(min(4, os.cpu_count())) as pool:
-        tally = sum(pool.map(live, range(first, first + count)), Counter())
+        tally = sum(pool.map(partial(live, form), range(first, first + count)), Counter())
     print(json.dumps(tally))
     return bool(tally["failed"])
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    (form,) = [word[2:] for word in sys.argv[1:] if word.startswith("--")] or ["plain"]
+    sys.exit(main(form, *(int(word) for word in sys.argv[1:] if word.isdigit())))

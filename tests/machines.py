@@ -84,7 +84,7 @@ class Sync:
         return moved
 
     def _settle(self, folder, name, one, other):
-        changed = [each for each in (one, other) if each != self._agreed.get(name)]
+        changed = [each for each in (one, other) if each != self._agreed.get((folder, name))]
         versions = [each for each in dict.fromkeys(changed) if each is not None] or [None]
         if not changed:
             return []
@@ -93,7 +93,7 @@ class Sync:
         mark = f".sync-conflict-20260314-{self._conflicts:06}-ABCDEFG"
         names = [name, Path(name).stem + mark + Path(name).suffix][: len(versions)]
         for each, content in zip(names, versions, strict=True):
-            self._agreed[each] = content
+            self._agreed[folder, each] = content
             for machine in self._machines:
                 path = getattr(machine, folder) / each
                 if content != (path.read_bytes() if path.exists() else None):

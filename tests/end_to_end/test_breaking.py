@@ -17,9 +17,10 @@ from tests.terminal import Terminal
 pytestmark = pytest.mark.slow
 
 
-def test_no_acknowledged_answer_is_lost_or_doubled_by_sigkill(tmp_path):
+@pytest.mark.parametrize("encrypted", [False, True], ids=["plain", "encrypted"])
+def test_no_acknowledged_answer_is_lost_or_doubled_by_sigkill(tmp_path, encrypted):
     need_unix("fork")
-    done = kill_and_resume(tmp_path, 32)
+    done = kill_and_resume(tmp_path, 32, encrypted=encrypted)
     assert done["stories"] >= 2
     assert done["sent"] > 64
 
