@@ -7,6 +7,7 @@ TOPICS = (
     "play",
     "pace",
     "journal",
+    "encrypted",
     "half_remembered",
     "speech",
     "own_words",
