@@ -61,6 +61,7 @@ def test_nothing_is_left_readable_and_decrypt_gives_back_every_byte(home, before
     run("search", "weir")
     (home / "journals/.2026-12-25-tamsin.md.77.tmp").write_bytes(b"Tamsin, half written")
     (home / "saves/.2026-12-25-end-c87910.jsonl.77.tmp").write_bytes(b"Maud, half written")
+    (theirs := home / "journals/.Shopping.md.77.tmp").write_bytes(b"Another program's")
     assert {word for _, word in readable(WORDS, home)} == set(WORDS)
     times = [each.stat().st_mtime_ns for each in sorted(home.glob("saves/*.jsonl"))]
 
@@ -68,6 +69,7 @@ def test_nothing_is_left_readable_and_decrypt_gives_back_every_byte(home, before
     assert (row["encrypted"], row["files"], row["recovery_key"]) == (True, 9, RECOVERY)
     assert readable(WORDS, home) == []
     assert len(encrypted_pages(home)) == 4
+    theirs.unlink()
     assert {(name, before[name]) for name in (NOTE, "saves/.stignore")} <= files(home).items()
     assert [each.stat().st_mtime_ns for each in sorted(home.glob("saves/*.jsonl"))] == times
 

@@ -204,3 +204,13 @@ def test_a_file_that_another_windows_editor_has_open_is_left(home):
         assert path.exists()
     assert "menu.draft" in run("list").stderr
     assert not path.exists() and b"Half a thought" in opened(home / "saves/menu.draft")
+
+
+def test_a_story_goes_on_encrypted_if_a_sync_takes_the_key_away(home):
+    def decrypted_elsewhere(_):
+        for path in list(home.glob("*/evensong-*")):
+            path.unlink()
+
+    script = play("night", *WRITTEN, decrypted_elsewhere, "/search hearth", "/note Marzipan")
+    assert not script.errors and b"Marzipan" in opened(save_path())
+    assert readable(["Marzipan"], home) == []

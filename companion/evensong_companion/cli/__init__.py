@@ -11,7 +11,6 @@ from evensong_companion.cli.options import command_flags, open_app
 from evensong_companion.system import streams
 from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
-from evensong_journals.store.encryption import EncryptionError
 from evensong_prompts.book import say
 
 COMMANDS = {
@@ -99,9 +98,10 @@ def main() -> None:
     except MemoryError:
         _fail(say("cli.no_memory"))
     except OSError as error:
-        if isinstance(error, EncryptionError):
-            _fail(say("encryption.unusable", path=error.filename, cause=error.strerror))
+        from evensong_journals.store.encryption import EncryptionError
+
         key = "cli.file_failed" if error.filename else "cli.failed"
+        key = "encryption.unusable" if isinstance(error, EncryptionError) else key
         _fail(say(key, path=error.filename, cause=error.strerror or error))
     finally:
         gc.freeze()  # Nor need Python look for it on the way out.

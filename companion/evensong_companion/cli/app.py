@@ -138,6 +138,8 @@ class App:
 
     def unlock(self, *, quietly: bool = False) -> None:
         """Call this before reading or writing a story. It asks only the first time."""
+        if "loop" in vars(self) and self.loop.story:
+            return  # An open story goes on in the form that it began in, whatever a sync brings.
         if not self.home.key_files.on:
             self._begin_encryption()  # Another window may have decrypted it.
         elif not encryption.state.key:

@@ -172,7 +172,7 @@ def _change_passphrase(app: App, file: str = "") -> None:
         _require_encrypted(app)
         if not file and not app.asker.can_ask:
             raise Refusal("encryption.no_new_passphrase")
-        # It is asked for again, or whoever finds a window open could lock the player out.
+        # It is asked for even if the key is open, to learn which key files it may replace.
         key, opened = open_key(home, app.asker, lambda _: None, remembered=False)
         if not (passphrase := app.asker.choose(file)):
             _report(app, "encryption.unchanged")

@@ -4,23 +4,29 @@ import errno
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from evensong_companion.encryption.other_files import other_files
+from evensong_companion.encryption.plain_pages import plain_pages
 from evensong_companion.home import Home
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
 from evensong_journals.index import Progress
+from evensong_journals.index.copies import original_name, precedence
+from evensong_journals.pages.front_matter import front_in
+from evensong_journals.pages.page import PAGE_NAME
+from evensong_journals.pages.rendering import usual_stem
 from evensong_journals.saves.copies import STORY_ID
 from evensong_journals.saves.save import Save
 from evensong_journals.store import page_names
 from evensong_journals.store.converting import convert, is_plain, remove_emptied, sweep_folder
-from evensong_journals.store.encryption import MARKDOWN, SUFFIX, EncryptionError
+from evensong_journals.store.encryption import SUFFIX, EncryptionError
 from evensong_journals.store.lock import story_lock
 from evensong_journals.store.survey import survey
+from evensong_prompts.book import say
 
 _FULL = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
 
@@ -42,11 +48,9 @@ class Conversion:
 
     def encrypt(self) -> None:
         """Raises OSError if the disk fills."""
-        from evensong_companion.encryption.plain_pages import plain_pages
-
-        self._sweep()
         stems = _stems(self._journals, plain_pages(self._home, self._saves(), self._fail))
         known = page_names.earlier_names(self._journals)
+        self._sweep([*known.values(), *stems])
         if names := {stem: name for name, stem in stems.items() if known.get(stem) != name}:
             page_names.record_names(self._journals, names)
         pages = {self._journals / name: stem for name, stem in stems.items()}
@@ -57,7 +61,6 @@ class Conversion:
         remove_emptied(self._journals, [*known.values(), *stems])
 
     def decrypt(self) -> None:
-        self._sweep()
         names = {
             stem: sitting.file
             for save in self._saves()
@@ -65,6 +68,7 @@ class Conversion:
             if sitting.file and not sitting.file.endswith(SUFFIX)
             for stem in page_names.stems_for(sitting.file)
         } | page_names.earlier_names(self._journals)
+        self._sweep(names.values())
         pages = [self._journals / n for n in self._surveyed() if n.endswith(SUFFIX)]
         # A page with a name to go back to has it before any other can take it.
         pages.sort(key=lambda p: (p.name.removesuffix(page_names.ENDING) not in names, len(p.name)))
@@ -135,17 +139,18 @@ class Conversion:
             with suppress(Refusal, OSError):
                 yield Save.read(path)
 
-    def _sweep(self) -> None:
-        home, folder = self._home, self._home.journal_folder()
-        within = {(self._journals / name).parent for name in survey(self._journals).stamps}
-        # A page that `decrypt` was writing may be the only one in its folder.
-        within |= {
-            (home.journals / n).parent for n in page_names.earlier_names(folder.path).values()
-        }
-        with folder.locked():
-            for each in {self._journals, *within}:
-                sweep_folder(each, rf"(?i:.*(?:{'|'.join(map(re.escape, (*MARKDOWN, SUFFIX)))}))")
-            sweep_folder(home.saves, ".*")
+    def _sweep(self, pages: Iterable[str]) -> None:
+        """`pages` are plain names: a half-written file of another name may be another program's."""
+        home, paths = self._home, [self._journals / name for name in pages]
+        names = {path.name for path in paths}
+
+        def ours(name: str) -> bool:
+            return name in names or name.endswith(SUFFIX) or bool(re.match(PAGE_NAME, name))
+
+        with home.journal_folder().locked():
+            for folder in {self._journals, *(path.parent for path in paths)}:
+                sweep_folder(folder, ours)
+            sweep_folder(home.saves, bool)
             store.sweep(home.seen)
 
     def _fail(self, path: Path, error: OSError | Refusal) -> None:
@@ -155,8 +160,6 @@ class Conversion:
 
 
 def _cause(error: OSError | Refusal) -> str:
-    from evensong_prompts.book import say
-
     if isinstance(error, OSError):
         return str(error.strerror)
     return str(error.facts.get("cause") or say(error.key, **error.facts).rstrip("."))
@@ -168,9 +171,6 @@ def _endings() -> Iterator[str]:
 
 def _stems(journals: Path, names: Sequence[str]) -> dict[str, str]:
     """A copy's name stays the longer, and it goes first, while its original is there to show it."""
-    from evensong_journals.index.copies import original_name, precedence
-    from evensong_journals.pages.front_matter import front_in
-
     rivals: dict[object, list[str]] = defaultdict(list)
     for name in sorted(names, key=precedence):
         front = front_in(journals / name)
@@ -185,9 +185,6 @@ def _stems(journals: Path, names: Sequence[str]) -> dict[str, str]:
 
 def _plain_path(path: Path, names: dict[str, str], journals: Path) -> Path:
     """The name that it had, or that its save has for it, or else the usual one."""
-    from evensong_journals.pages.front_matter import front_in
-    from evensong_journals.pages.rendering import usual_stem
-
     stem, mark = page_names.split(path.name) or (path.stem, "")
     if not (name := names.get(stem)):
         front = front_in(path) if page_names.is_named_by_us(path.name) else None

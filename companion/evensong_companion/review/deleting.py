@@ -18,7 +18,7 @@ from evensong_journals.saves import copies
 from evensong_journals.saves.save import Save
 from evensong_journals.store.converting import sweep_folder
 from evensong_journals.store.lock import story_lock
-from evensong_journals.store.page_names import forget_names
+from evensong_journals.store.page_names import forget_names, is_named_by_us
 from evensong_journals.store.removing import files_under, obstacles, remove_all
 from evensong_journals.store.survey import survey
 
@@ -61,7 +61,7 @@ def delete(journal: Journal, story: Story, confirm: Callable[[str, str], bool] |
         # The save goes last: while it is there, the story can be restored or deleted again.
         left = remove_all(paths)
         left |= dict.fromkeys(saves, book.say("review.tending.held")) if left else remove_all(saves)
-        sweep_folder(journal.folder, r".*\.age")  # `encrypt` may have been cut short.
+        sweep_folder(journal.folder, is_named_by_us)  # `encrypt` may have been cut short.
         forget_names(journal.folder, pages)
         forget_stale_words(journal.folder, home.index, pages)
         folder.mark_caught_up(story.id)

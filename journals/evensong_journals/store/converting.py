@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -40,8 +40,8 @@ def remove_emptied(journals: Path, pages: Iterable[str]) -> None:
             (journals / folder).rmdir()
 
 
-def sweep_folder(folder: Path, names: str) -> None:
-    """Remove what crashes left half-written, of every file whose name fits this pattern."""
+def sweep_folder(folder: Path, ours: Callable[[str], object]) -> None:
+    """Remove what crashes left half-written, of every file whose name is `ours`."""
     for name in store.names_in(folder):
-        if re.fullmatch(rf"\.(?:{names})\.\d+\.tmp", name):
+        if (found := re.fullmatch(r"\.(.+)\.\d+\.tmp", name)) and ours(found[1]):
             store.remove(folder / name)
