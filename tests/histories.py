@@ -247,7 +247,7 @@ class History:
             assert (self.form, refusal.key) == ("converting", "encryption.key_missing")
             return set(), {word for word in self.words if holding(word, machine.folder)}
         assert bool(script.said("save.folder_away")) == machine.unplugged
-        copies = "\n".join(script.texts("review.index.copy"))
+        copies = "\n".join(script.texts("review.index.copy") + script.texts("encryption.copy"))
         saved_stories(app.home, unreadable.append)
         told = {line.id for line in script.lines} | {each.key for each in unreadable}
         halfway = self.form == "converting" and told & HALFWAY

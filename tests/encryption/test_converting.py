@@ -13,6 +13,7 @@ from pyrage.x25519 import Identity
 
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
+from evensong_journals.store import scratch
 from evensong_journals.store.encryption import Key
 from evensong_journals.store.lock import story_lock
 from tests.encrypted import (
@@ -82,7 +83,7 @@ def test_it_warns_first_and_gives_the_recovery_key_only_once(before):
     for words in ("Obsidian", "cannot be reset", "Backups and sync histories"):
         assert said.index(words) < said.index(RECOVERY)
     again = run("encrypt", "-y").output
-    assert "nothing in it is plain" in again and RECOVERY not in again
+    assert "none of its pages or saves is plain" in again and RECOVERY not in again
 
 
 def test_review_gives_the_same_answers(before):
@@ -143,8 +144,33 @@ def test_the_players_own_age_file_is_left_alone(home, before):
     )
     assert "Taxes" not in run("list").stderr
     run("encrypt", "-y")
+    assert "Taxes" not in run("list").stderr
     run("decrypt", "-y")
     assert theirs.read_bytes() == raw
+
+
+@pytest.mark.parametrize("name", ["Wizard.age", "Old/Wizard.md.age"])
+def test_an_encrypted_page_may_be_renamed(home, before, name):
+    run("encrypt", "-y")
+    (path,) = (each for each in encrypted_pages(home) if b'"Maud"' in opened(each))
+    (to := home / "journals" / name).parent.mkdir(exist_ok=True)
+    path.rename(to)
+    assert "Maud" in run("list").stdout
+    run("decrypt", "-y")
+    assert to.with_name("Wizard.md").read_bytes() == before["journals/Winter/Maud’s way.md"]
+
+
+def test_a_script_that_does_not_say_yes_is_refused(home, before):
+    with pytest.raises(Refusal, match="needs_yes"):
+        run("encrypt")
+    assert files(home) == before
+
+
+def test_an_open_editor_stops_it(home, before):
+    run("encrypt", "-y")
+    folder = scratch.new_folder(home / "editing/pages")
+    with scratch.in_use(folder), pytest.raises(Refusal, match="editor_open"):
+        run("decrypt", "-y")
 
 
 def test_an_open_story_stops_it_before_anything_changes(home, before):

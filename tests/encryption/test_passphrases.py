@@ -8,10 +8,12 @@ import unicodedata
 from contextlib import contextmanager
 
 import pytest
+from pyrage.passphrase import encrypt as protect
 from pyrage.x25519 import Identity
 
 from evensong_companion.encryption.passphrases import read_file, recovery_key
 from evensong_engine.refusal import Refusal
+from evensong_journals.store.encryption import Key
 from evensong_journals.store.key_files import KEY
 from tests.encrypted import (
     FROZEN,
@@ -66,6 +68,8 @@ def test_a_recovery_key_may_be_typed_as_it_was_written_down():
     groups = " ".join(rest[at : at + 4] for at in range(0, len(rest), 4))
     typed = f"age secret key 1 {groups.replace('0', 'o').replace('L', '1').lower()}"
     assert recovery_key(typed).secrets == [RECOVERY]
+    assert recovery_key(rest).secrets == [RECOVERY]
+    assert recovery_key(PASSPHRASE * 3) is None
     with pytest.raises(Refusal, match="mistyped"):
         recovery_key(RECOVERY[:-1])
 
@@ -189,6 +193,34 @@ def test_a_player_encrypts_at_the_menu_and_is_asked_once_a_run(evensong, home, t
     assert terminal.words.count("Type the") == 2 and b"river salt" not in terminal.output
     assert flag != "--plain" or b"\x1b" not in terminal.output
     assert readable(["river salt", "Marzipan", secret], home) == []
+
+
+@pytest.mark.slow
+def test_what_is_typed_while_a_wrong_passphrase_is_checked_is_not_shown(evensong, frozen):
+    with Terminal.evensong(evensong, "--plain", "list") as terminal:
+        terminal.wait_for("Type the journal's passphrase")
+        terminal.press("hron\r")
+        terminal.wait_until(lambda: terminal.screen.cursor.y and not terminal.process.getecho())
+        terminal.press("heron lantern")
+        terminal.wait_for("Type the journal's passphrase", 2)
+    assert b"lantern" not in terminal.output
+
+
+@pytest.mark.slow
+def test_two_machines_that_each_made_a_key_are_decrypted_once_with_each(home, frozen, given):
+    need_unix("the time for four rounds of scrypt")
+    other = Key.generate()
+    (home / "journals/2026-12-30-0123456789ab.md.age").write_bytes(other.encrypt(b"Marzipan"))
+    (home / "saves/evensong-key (conflicted copy).age").write_bytes(
+        protect(other.text.encode(), "owl")
+    )
+    given(RECOVERY)
+    assert "once with each" in run("list").stderr
+    with pytest.raises(Refusal, match="some_left"):
+        run("decrypt", "-y")
+    given("owl")
+    run("decrypt", "-y")
+    assert encrypted_pages(home) == [] and b"Marzipan" in files(home).values()
 
 
 def test_enter_alone_never_encrypts_and_spells_the_key_out(home, one_key, given):

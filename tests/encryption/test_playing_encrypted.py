@@ -98,13 +98,14 @@ def test_a_spoiled_page_gets_one_message_and_the_rest_work(home, spoil):
 
 
 @SPOILED
-def test_a_spoiled_save_is_refused_and_untouched(home, spoil):
+def test_a_spoiled_save_is_refused_and_untouched(evensong, home, spoil):
     play("night", *WRITTEN)
     save_path().write_bytes(spoil(save_path().read_bytes()))
     before = files(home)
     with pytest.raises(Refusal) as refused:
         run("resume")
     assert "cut short or altered" in refused.value.facts["cause"]
+    assert "cut short or altered" in evensong("resume", "Grace", status=1).stderr
     assert files(home) == before
     assert found("hearth") == 1
 
@@ -122,6 +123,7 @@ def test_a_spoiled_lesser_file_is_told_of_once_and_never_written_over(home, name
 
 def test_a_spoiled_index_is_built_again(home):
     play("night", *WRITTEN)
+    os.utime(encrypted_pages(home)[0], (1, 1))  # A page that has only just changed is read again.
     assert found("hearth") == 1
     (home / "index.db").write_bytes((home / "index.db").read_bytes()[:-1])
     assert found("hearth") == 1
@@ -147,9 +149,10 @@ def test_a_plain_page_that_differs_from_its_encrypted_self_is_kept_beside_it(hom
     (path,) = encrypted_pages(home)
     late = opened(path).replace(b"hearth", b"grate")
     (home / f"journals/{path.name[:10]}-grace.md").write_bytes(late)
+    assert (found("hearth"), "delete" in run("list").stderr) == (1, False)
     run("encrypt")
-    assert (found("hearth"), "conflict copy" in run("list").stderr) == (1, True)
-    assert late in map(opened, encrypted_pages(home))
+    advice = run("list").stderr.partition("run: evensong ")[2]
+    assert (found("hearth"), "The grate is cold" in run(*advice.split()).stdout) == (1, True)
 
 
 @pytest.mark.parametrize("folder", ["journals", "saves"])

@@ -41,6 +41,8 @@ def _folder(app: App, typed: str) -> str:
     has_pages = any(name.endswith((".md", ENDING)) for name in names_in(old))
     if app.mode != "json" and old != folder and has_pages:
         app.console.say("config.pages_stay", "notice", old=old)
+        if app.home.key_files.on:
+            app.console.say("encryption.move_all", "notice")
     return str(folder)
 
 

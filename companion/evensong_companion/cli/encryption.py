@@ -108,9 +108,7 @@ def decrypt(app: App, yes: bool) -> None:
             return
         if not state.key:
             state.key = open_key(home, app.asker, app.refused, old_too=True).key
-        if not yes and not app.loop.confirm(
-            "decrypt.sure", app.book.say("encryption.sure_decrypt")
-        ):
+        if not yes and not _agrees(app, "decrypt.sure", "encryption.sure_decrypt"):
             _report(app, "encryption.stays_encrypted")
             return
         require_all_closed(home)
@@ -144,7 +142,7 @@ def _first_key(app: App, yes: bool) -> Key | None:
         app.notice(line) if app.mode == "json" else app.console.tell([line])
     if not named_file() and not app.asker.can_ask:
         app.asker.choose()  # It refuses, before any question is put.
-    if not yes and not app.loop.confirm("encrypt.sure", book.say("encryption.sure")):
+    if not yes and not _agrees(app, "encrypt.sure", "encryption.sure"):
         return None
     if not (passphrase := app.asker.choose(named_file())):
         return None
@@ -183,6 +181,7 @@ def _change_passphrase(app: App, file: str = "") -> None:
 
 def _remember(app: App) -> None:
     _require_encrypted(app)
+    remembering.require_keyring()
     app.unlock()
     assert state.key
     remembering.remember(app.home, state.key)
@@ -216,7 +215,16 @@ def _finish(app: App, work: Conversion, run: Callable[[], None], name: str) -> N
     if left := list(work.left.items()):
         named = (app.book.say("review.tending.file", path=p, cause=why) for p, why in left)
         files = "\n".join(list(named)[:_MOST_NAMED])
-        raise Refusal("encryption.some_left", command=name, count=len(left), files=files)
+        form = app.book.say(f"encryption.still.{name}")
+        raise Refusal("encryption.some_left", command=name, count=len(left), form=form, files=files)
+
+
+def _agrees(app: App, id: str, key: str) -> bool:
+    """A script that has not said yes must not take its exit status for success."""
+    agrees = app.loop.confirm(id, app.book.say(key))
+    if not (agrees or app.talks or app.console.front.interactive):
+        raise Refusal("encryption.needs_yes")
+    return agrees
 
 
 def _any_encrypted(app: App) -> bool:

@@ -69,6 +69,9 @@ def resume_command(story: tuple[str, ...], other: bool, pace: str | None) -> Non
         except Refusal:
             if not stories:
                 raise Refusal("save.nothing_to_resume") from None
+            if not any(typed == each.id for each in stories):
+                for unreadable in refusals:  # It may be the one that is meant.
+                    warn(book.explain(unreadable))
             chosen = which_story(typed, stories, book)
     elif unfinished:
         chosen = next((each for each in unfinished if each.begun), unfinished[0])

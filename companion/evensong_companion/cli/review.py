@@ -53,15 +53,22 @@ def list_command(story: tuple[str, ...], limit: int | None, **typed: Any) -> Non
 @click.option("--scene", metavar="SCENE", help=say("review.option.scene"))
 @mechanics_option
 @click.option("--aloud", is_flag=True, help=say("review.option.aloud"))
+@click.option("--copies", is_flag=True, help=say("review.option.copies"))
 def show_command(
-    story: tuple[str, ...], session: int | None, scene: str | None, mechanics: bool, aloud: bool
+    story: tuple[str, ...],
+    session: int | None,
+    scene: str | None,
+    mechanics: bool,
+    aloud: bool,
+    copies: bool,
 ) -> None:
     from evensong_companion.review import showing
 
     app = open_app(talks=False)
     journal = app.journal
     app.console.speaking |= aloud
-    pages = journal.pages(journal.story(" ".join(story)).id, session)
+    read = journal.copies if copies else journal.pages
+    pages = read(journal.story(" ".join(story)).id, session)
     if scene is not None:
         pages = showing.one_scene(journal.book, pages, scene)
     if app.mode != "json":

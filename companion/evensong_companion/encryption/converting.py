@@ -21,9 +21,9 @@ from evensong_journals.pages.page import PAGE_NAME
 from evensong_journals.pages.rendering import usual_stem
 from evensong_journals.saves.copies import STORY_ID
 from evensong_journals.saves.save import Save
-from evensong_journals.store import page_names
+from evensong_journals.store import page_names, scratch
 from evensong_journals.store.converting import convert, is_plain, remove_emptied, sweep_folder
-from evensong_journals.store.encryption import SUFFIX, EncryptionError
+from evensong_journals.store.encryption import SUFFIX
 from evensong_journals.store.lock import story_lock
 from evensong_journals.store.survey import survey
 from evensong_prompts.book import say
@@ -37,6 +37,9 @@ def require_all_closed(home: Home) -> None:
         if STORY_ID.fullmatch(story := name.removesuffix(".lock")):
             with story_lock(home.locks, story):
                 pass
+    for within in (home.editing / name for name in store.names_in(home.editing)):
+        if scratch.any_in_use(within):
+            raise Refusal("encryption.editor_open")
 
 
 class Conversion:
@@ -107,10 +110,10 @@ class Conversion:
     def _decrypt_page(self, path: Path, names: dict[str, str]) -> bool:
         try:
             store.read_bytes(path)
-        except EncryptionError:
-            if page_names.is_named_by_us(path.name):
-                raise
-            return False  # The player may use age for files of their own.
+        except OSError as error:
+            if page_names.is_anothers(path.name, error):
+                return False
+            raise
         plain = _plain_path(path, names, self._journals)
         store.make_folder(plain.parent)
         self._move(path, (plain.with_stem(plain.stem + each) for each in _endings()), encrypt=False)

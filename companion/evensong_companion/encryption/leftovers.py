@@ -54,8 +54,7 @@ def plain_files(home: Home, *, pages_too: bool) -> Iterator[Refusal]:
 def _into_draft(home: Home, story: str) -> Iterator[Refusal]:
     from evensong_companion.input.draft import Draft
 
-    left = list(scratch.abandoned(home.editing / story))
-    if len(left) < len(store.names_in(home.editing / story)):
+    if scratch.any_in_use(home.editing / story):
         return  # An editor is open at another window's menu.
     draft, save = Draft(home.editing), home.save_of(story)
     draft.open_beside(save)

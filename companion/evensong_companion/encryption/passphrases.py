@@ -4,11 +4,13 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from evensong_companion.console import Console
+from evensong_companion.system.keys import terminal_keys
 from evensong_companion.text import warn
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
@@ -17,6 +19,7 @@ from evensong_journals.store.encryption import Key
 VARIABLE = "EVENSONG_PASSPHRASE_FILE"
 
 _SHORT = 12
+_KEY_LENGTH = 58
 _LONGEST = 1000
 
 
@@ -44,6 +47,17 @@ class Asker:
             raise Refusal("encryption.not_text") from None
         finally:
             self.console.voice.hush()
+
+    @contextmanager
+    def checking(self) -> Iterator[None]:
+        """Whoever has noticed a slip may begin again at once. That is neither shown nor kept."""
+        keys = terminal_keys()
+        with keys.key_by_key():
+            try:
+                yield
+            except (Refusal, KeyboardInterrupt):
+                keys.take(0)
+                raise
 
     def tell(self, key: str, /, **facts: object) -> None:
         """Beside the question, and not in output that may be piped."""
@@ -97,16 +111,18 @@ def read_file(name: str) -> str:
 
 
 def recovery_key(typed: str) -> Key | None:
-    """None unless it was meant for one. It may be in either case, and in groups."""
+    """None unless it was meant for one. It may be in lower case, in groups, or lack its start."""
     start, bare = "AGESECRETKEY1", re.sub(r"[\W_]", "", typed).upper()
-    if not bare.startswith(start):
+    if len(bare) < _KEY_LENGTH and not bare.startswith(start):
         return None
     # The key's alphabet has no O, I or 1, so that handwriting cannot be misread.
     rest = bare.removeprefix(start).translate(str.maketrans("OI1", "0LL"))
     try:
         return Key(f"AGE-SECRET-KEY-1{rest}")
     except ValueError:
-        raise Mistyped("encryption.mistyped") from None
+        if bare.startswith(start):
+            raise Mistyped("encryption.mistyped") from None
+        return None
 
 
 class Mistyped(Refusal):

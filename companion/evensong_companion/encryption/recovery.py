@@ -16,7 +16,7 @@ _GROUP = 4
 
 
 def is_kept(loop: Loop, home: Home, key: Key) -> bool:
-    """Enter does not say that it is."""
+    """Enter does not say that it is, until it has been saved in a file."""
     console, book, secret = loop.console, loop.book, key.secrets[0]
     console.say("encryption.recovery.about")
     console.front.tell([Line("encryption.recovery_key", secret, private=True)])
@@ -27,7 +27,10 @@ def is_kept(loop: Loop, home: Home, key: Key) -> bool:
     )
     while (way := loop.ask(question).value) not in ("kept", "stop"):
         try:
-            _spell(loop, secret) if way == "spell" else _save(loop, home, key)
+            if way == "spell":
+                _spell(loop, secret)
+            elif _save(loop, home, key):
+                question = choice(book, question.id, question.text, options, "kept")
         except Refusal as refusal:
             console.tell([book.refused(refusal, "error")])
     return bool(way == "kept")
@@ -54,13 +57,13 @@ def _spell(loop: Loop, secret: str) -> None:
         number += step == "next"
 
 
-def _save(loop: Loop, home: Home, key: Key) -> None:
+def _save(loop: Loop, home: Home, key: Key) -> bool:
     say = loop.book.say
     text, hint = say("encryption.recovery.where"), say("encryption.recovery.where_hint")
     # It is read as it stands, since the loop would take a path for a /command.
     loop.console.pose(question := Question("encryption.where", "text", text, hint=hint), Backdrop())
     if not (typed := loop.console.front.read(question, Backdrop()).strip()):
-        return
+        return False
     path = Path(os.path.expanduser(typed.strip("\"'"))).absolute()  # noqa: PTH111
     try:
         if path.is_dir():
@@ -76,3 +79,4 @@ def _save(loop: Loop, home: Home, key: Key) -> None:
         cause = getattr(error, "strerror", error)
         raise Refusal("cli.file_failed", path=path, cause=cause) from None
     loop.console.say("encryption.recovery.saved", path=path)
+    return True

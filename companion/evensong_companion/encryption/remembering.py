@@ -28,6 +28,11 @@ def recalled(home: Home) -> Key | None:
     return None
 
 
+def require_keyring() -> None:
+    with _keyring():
+        pass
+
+
 def remember(home: Home, key: Key) -> None:
     with _keyring() as keyring:
         keyring.set_password(_SERVICE, os.fspath(home.saves), " ".join(key.secrets))

@@ -67,7 +67,10 @@ def open_key(
     tries = _TRIES
     while typed := asker.ask("encryption.ask" if current or old else "encryption.ask_recovery"):
         try:
-            return open_with(typed)
+            with asker.checking():
+                return open_with(typed)
+        except KeyboardInterrupt:
+            break
         except (WrongPassphrase, Mistyped) as refusal:
             if not (tries := tries - 1):
                 raise

@@ -107,6 +107,14 @@ class Journal:
         wanted = wanted or [self.session(story, session)]
         return [read_page(self.folder / each.name) for each in wanted]
 
+    def copies(self, story: str, session: int | None) -> list[Page]:
+        """The conflict copies, which `pages` leaves out."""
+        from evensong_journals.pages.parser import read_page
+
+        if not (names := self.consult(lambda db: listing.copies_of(db, story, session))):
+            raise Refusal("review.no_copies")
+        return [read_page(self.folder / name) for name in names]
+
     def present(self, lines: Sequence[Line], aloud: Sequence[Line] | None = None) -> None:
         """A voice reads straight on, so what is spoken is not held back in pages.
 

@@ -172,8 +172,9 @@ def _refresh(
 
 def _amiss(connection: sqlite3.Connection, journals: Path) -> list[Refusal]:
     amiss = []
-    for id, name, problem, original, warning, story in connection.execute(
-        f"select id, name, problem, copy_of, warning, story from files where {AMISS} order by name"
+    columns = "id, name, problem, copy_of, warning, story, session, title"
+    for id, name, problem, original, warning, story, session, character in connection.execute(
+        f"select {columns} from files where {AMISS} order by name"
     ):
         path = os.fspath(journals / os.fsdecode(name))
         if problem:
@@ -181,8 +182,13 @@ def _amiss(connection: sqlite3.Connection, journals: Path) -> list[Refusal]:
             amiss.append(Refusal(key, path=path, **facts))
         elif original:
             facts = {"path": path, "original": os.fsdecode(original)}
-            if not _adds_nothing(connection, id, story, original):
+            if _adds_nothing(connection, id, story, original):
+                continue
+            if not (story and encryption.state.on):
                 amiss.append(Refusal("review.index.copy", **facts))
+            elif path.endswith(encryption.SUFFIX):  # A plain one is pointed out as that.
+                about = {"story": story, "session": session, "character": character}
+                amiss.append(Refusal("encryption.copy", **facts, **about))
         else:
             amiss.append(Refusal(warning, path=path, story=story))
     return amiss

@@ -29,6 +29,7 @@ from evensong_journals.pages.page import PAGE_NAME, Page
 from evensong_journals.pages.parser import page_of
 from evensong_journals.pages.properties import property_blocks
 from evensong_journals.store import Unreadable
+from evensong_journals.store.page_names import is_anothers
 from evensong_journals.store.survey import Survey
 
 Row: TypeAlias = dict[str, Any]
@@ -55,6 +56,8 @@ class Entries:
             properties = read_properties(path)
             page = page_of(properties, path)
         except Refusal as refusal:
+            if isinstance(refusal, Unreadable) and is_anothers(name, refusal.error):
+                return
             facts = {key: value for key, value in refusal.facts.items() if key != "path"}
             file["problem"] = json.dumps([refusal.key, facts], default=str)
             if isinstance(refusal, Unreadable):

@@ -124,6 +124,15 @@ def unreadable_stories(db: Connection) -> list[str]:
     return [story for (story,) in rows if story]
 
 
+def copies_of(db: Connection, story: str, session: int | None) -> list[str]:
+    rows = db.execute(
+        "select name from files where story = ? and copy_of is not null"
+        " and session = coalesce(?, session) order by session, name",
+        [story, session],
+    )
+    return [os.fsdecode(name) for (name,) in rows]
+
+
 def files_of(db: Connection, story: str) -> list[str]:
     """Every file that holds a part of the story: conflict copies and unreadable pages too."""
     rows = db.execute("select name from files where story = ? order by name", [story])

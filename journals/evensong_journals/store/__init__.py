@@ -37,6 +37,7 @@ class Unreadable(Refusal):
     def __init__(self, path: Path, error: OSError) -> None:
         key = "encryption.unreadable" if isinstance(error, EncryptionError) else "file.unreadable"
         super().__init__(key, path=os.fspath(path), cause=error.strerror)
+        self.error = error
 
 
 # Reading.

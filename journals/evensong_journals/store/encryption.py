@@ -32,6 +32,10 @@ class EncryptionError(PermissionError):
         super().__init__(errno.EACCES, state.say(cause), os.fspath(path))
 
 
+class OtherKey(EncryptionError):
+    pass
+
+
 class Key:
     """Two machines that each encrypt before they sync make two secrets. The first one encrypts."""
 
@@ -118,8 +122,10 @@ class Key:
         try:
             return bytes(decrypt(raw, self._identities))
         except DecryptError as error:
-            foreign = "No matching keys" in str(error)
-            cause = "encryption.cause.other_key" if foreign else "encryption.cause.damaged"
+            if "No matching keys" in str(error):
+                raise OtherKey(path, "encryption.cause.other_key") from None
+            page = path.suffix == SUFFIX
+            cause = "encryption.cause.damaged_page" if page else "encryption.cause.damaged"
             raise EncryptionError(path, cause) from None
 
 

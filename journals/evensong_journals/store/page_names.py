@@ -11,12 +11,12 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from evensong_journals import store
-from evensong_journals.store.encryption import SUFFIX, EncryptionError, key_for, state
+from evensong_journals.store.encryption import SUFFIX, EncryptionError, OtherKey, key_for, state
 
 ENDING = f".md{SUFFIX}"
 
-_ENCRYPTED = r"(?P<stem>.+)\.md(?P<mark>.*)\.age"
-"""A sync tool puts its mark before the last dot."""
+_ENCRYPTED = r"(?!evensong-)(?P<stem>.+?)(?:\.md(?P<mark>.*))?\.age"
+"""A sync tool puts its mark before the last dot, and whoever renames a page may lose its .md."""
 _OURS = r"(?:\d{4}-\d\d-\d\d-)?[0-9a-f]{12}(?:-\d+)?"
 _LIST = "evensong-names-"
 _STILL_PLAIN = "./"
@@ -49,13 +49,18 @@ def stems_for(name: str) -> list[str]:
 
 def split(name: str) -> tuple[str, str] | None:
     """An encrypted page's stem, and any mark of a sync tool's. None for any other file."""
-    found = re.fullmatch(_ENCRYPTED, name)
-    return (found["stem"], found["mark"]) if found else None
+    found = re.fullmatch(_ENCRYPTED, name.rpartition("/")[2])
+    return (found["stem"], found["mark"] or "") if found else None
 
 
 def is_named_by_us(name: str) -> bool:
-    parts = split(name.rpartition("/")[2])
+    parts = split(name)
     return bool(parts and re.fullmatch(_OURS, parts[0]))
+
+
+def is_anothers(name: str, error: OSError) -> bool:
+    """The player may use age for files of their own."""
+    return isinstance(error, OtherKey) and not is_named_by_us(name)
 
 
 def copy_beside(page: Path) -> Path:

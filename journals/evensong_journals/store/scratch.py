@@ -40,6 +40,10 @@ def abandoned(within: Path, start: str = "") -> Iterator[Path]:
         yield folder
 
 
+def any_in_use(within: Path) -> bool:
+    return len(list(abandoned(within))) < len(names_in(within))
+
+
 def files_left(folder: Path, *, private: bool) -> list[Path]:
     paths = (folder / name / _name(private) for name in sorted(names_in(folder)))
     return [path for path in paths if path.is_file()]
