@@ -319,8 +319,9 @@ def run_evensong(home, words, pipe, fuse, clock, seed):
     def fused(write):
         return lambda *given, **named: (burn(), write(*given, **named), burn())[1]
 
-    for name in ("append", "create_empty", "truncate", "remove", "_replace"):
+    for name in ("append", "create_empty", "truncate", "remove"):
         setattr(store, name, fused(getattr(store, name)))
+    store.disk._replace = fused(store.disk._replace)
     os.urandom, os.fsync = Random(seed).randbytes, lambda _: None
     opening.now = open_story.now = lambda: clock.astimezone().isoformat()
     os.environ["EVENSONG_HOME"] = os.fspath(home)

@@ -220,7 +220,7 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(home, before, monkeypatch,
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
         with monkeypatch.context() as patch:
-            patch.setattr(store, "sync_file", sync)
+            patch.setattr(store.disk, "sync_file", sync)
             try:
                 run(way, "-y")
                 break

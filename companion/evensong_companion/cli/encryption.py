@@ -140,8 +140,8 @@ def _first_key(app: App, yes: bool) -> Key | None:
     for warning in ("obsidian", "lost", "backups"):
         line = book.line(f"encryption.warning.{warning}")
         app.notice(line) if app.mode == "json" else app.console.tell([line])
-    if not named_file() and not app.asker.can_ask:
-        app.asker.choose()  # It refuses, before any question is put.
+    if not named_file():
+        app.asker.require_terminal()
     if not yes and not _agrees(app, "encrypt.sure", "encryption.sure"):
         return None
     if not (passphrase := app.asker.choose(named_file())):

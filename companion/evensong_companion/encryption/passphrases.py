@@ -32,6 +32,10 @@ class Asker:
     def can_ask(self) -> bool:
         return sys.stdin.isatty()
 
+    def require_terminal(self) -> None:
+        if not self.can_ask:
+            raise Refusal("encryption.no_terminal", variable=VARIABLE)
+
     def ask(self, key: str) -> str:
         """Empty if the player leaves. It is the same in every front, with no escape sequence."""
         from getpass import getpass
@@ -70,8 +74,7 @@ class Asker:
             if recovery_key(passphrase := read_file(file)):
                 raise Refusal("encryption.key_for_passphrase")
             return passphrase
-        if not self.can_ask:
-            raise Refusal("encryption.no_terminal", variable=VARIABLE)
+        self.require_terminal()
         self.tell("encryption.advice")
         while passphrase := self.ask("encryption.ask_new"):
             if recovery_key(passphrase):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from evensong_companion.encryption import remembering
 from evensong_companion.encryption.passphrases import (
-    VARIABLE,
     Asker,
     Mistyped,
     named_file,
@@ -60,9 +59,11 @@ def open_key(
         return open_with(read_file(named_file()))
     if remembered and (key := remembering.recalled(home)) and files.fit(key):
         return Opened(key)
-    if not asker.can_ask:
-        raise Refusal("encryption.no_terminal", variable=VARIABLE) if current or old else missing
-    if not current and not old:
+    if current or old:
+        asker.require_terminal()
+    elif not asker.can_ask:
+        raise missing
+    else:
         asker.tell(missing.key, **missing.facts)
     tries = _TRIES
     while typed := asker.ask("encryption.ask" if current or old else "encryption.ask_recovery"):

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from evensong_companion.models.hub import pieces
 from evensong_engine.refusal import Refusal
-from evensong_journals.store import make_folder, private
+from evensong_journals.store import make_folder
+from evensong_journals.store.disk import private
 from evensong_journals.store.lock import held
 from evensong_journals.store.syncing import sync_file
 

@@ -8,25 +8,25 @@ import errno
 import os
 import re
 import stat
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
 from zlib import crc32
 
 from evensong_engine.refusal import Refusal
 from evensong_journals.store import encryption
+from evensong_journals.store.disk import Version as Version
+from evensong_journals.store.disk import append_raw
+from evensong_journals.store.disk import move as move
+from evensong_journals.store.disk import read_raw as read_raw
+from evensong_journals.store.disk import replacing as replacing
+from evensong_journals.store.disk import version as version
+from evensong_journals.store.disk import write_raw as write_raw
 from evensong_journals.store.encryption import EncryptionError, is_encrypted, key_for, key_to_write
-from evensong_journals.store.syncing import sync_file, sync_folder
 
 LARGEST_FILE = 10 * 1024 * 1024
 _LARGEST_ENCRYPTED = LARGEST_FILE + 8192
 
-Version: TypeAlias = tuple[int, int, int]
-"""It differs once a file has been changed or replaced."""
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "shift_jis"]
 
@@ -46,12 +46,6 @@ class Unreadable(Refusal):
 def read_bytes(path: Path) -> bytes:
     raw = read_raw(path)
     return key_for(path).decrypt(raw, path) if is_encrypted(path, raw) else raw
-
-
-def read_raw(path: Path, most: int = -1) -> bytes:
-    """The bytes as they are on the disk, encrypted or not."""
-    with path.open("rb") as file:
-        return file.read(most)
 
 
 def read_if_it_opens(path: Path) -> bytes:
@@ -114,10 +108,6 @@ def checksum(content: bytes) -> str:
     return f"{len(content)}-{crc32(content):08x}"
 
 
-def version(path: Path) -> Version:
-    return _version(path.stat())
-
-
 def may_write(path: Path) -> bool:
     return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
@@ -152,11 +142,6 @@ def write(path: Path, content: bytes) -> None:
     write_raw(path, raw)
 
 
-def write_raw(path: Path, raw: bytes, *, sync: bool = True) -> None:
-    with replacing(path, sync=sync) as file:
-        file.write(raw)
-
-
 def exchange(path: Path, old: bytes, new: bytes) -> None:
     """Write a file that another program may be saving. If it no longer holds `old`, it stands."""
     with replacing(path) as file:
@@ -165,64 +150,25 @@ def exchange(path: Path, old: bytes, new: bytes) -> None:
             raise Refusal("review.tending.changed", path=path)
 
 
-@contextmanager
-def replacing(path: Path, *, sync: bool = True) -> Iterator[BinaryIO]:
-    """A file to write to, which takes the place of `path` only once it is whole and on disk.
-
-    It is not encrypted. Without `sync`, a power cut may bring back the file that was there before.
-    """
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with open(partial, "wb", opener=private) as file:
-            yield file
-            file.flush()
-            sync_file(file.fileno())
-        _replace(partial, path)
-    except OSError as error:
-        if error.filename in (None, os.fspath(partial)):
-            error.filename = os.fspath(path)
-        raise
-    finally:
-        with suppress(OSError):
-            partial.unlink()
-    if sync:
-        sync_folder(path.parent)
-
-
 def append(path: Path, content: bytes, *, sync: bool, after: int | None = None) -> Version:
     """Add all of `content` or none of it. With `after`, any bytes past so many go first."""
     key = key_to_write(path)
     _keep_unopened(path)
+    if not key:
+        with suppress(FileNotFoundError):
+            if is_encrypted(path, read_raw(path, 32)):
+                raise EncryptionError(path, "encryption.cause.no_key")
+        return append_raw(path, content, sync=sync, after=after)
     if path.suffix == encryption.SUFFIX:  # A page stays one age file, which any tool can open.
         require_writable(path)
         write_raw(path, _to_write(path, read_bytes(path) + content), sync=sync)
-        return version(path)
-    if key:
-        if (end := _end_of_pieces(path)) is None:
-            earlier = read_if_it_opens(path)[:after] if path.exists() else b""
-            _keep_unopened(path)
-            write_raw(path, key.piece(earlier + content))
-            return version(path)
-        content, after = key.piece(content), end
-    with open(path, "a+b" if after is None else "r+b", buffering=0, opener=private) as file:
-        if not key and not file.seek(0) and is_encrypted(path, file.read(32)):
-            raise EncryptionError(path, "encryption.cause.no_key")
-        size = file.seek(0, os.SEEK_END)
-        try:
-            if after not in (None, size):
-                size = file.seek(file.truncate(after))
-            rest = memoryview(content)
-            while rest:
-                rest = rest[file.write(rest) :]
-            if sync:
-                sync_file(file.fileno())
-        except OSError as error:
-            error.filename = os.fspath(path)
-            with suppress(OSError):
-                file.truncate(size)
-            raise
-        return _version(os.fstat(file.fileno()))
+    elif end := _end_of_pieces(path):
+        return append_raw(path, key.piece(content), sync=sync, after=end)
+    else:
+        earlier = read_if_it_opens(path)[:after] if path.exists() else b""
+        _keep_unopened(path)
+        write_raw(path, key.piece(earlier + content))
+    return version(path)
 
 
 def join_pieces(path: Path) -> None:
@@ -269,11 +215,6 @@ def free_name(beside: Path, ending: str) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def move(path: Path, to: Path) -> None:
-    _replace(path, to)
-    sync_folder(to.parent)
-
-
 def truncate(path: Path, size: int) -> None:
     if key_to_write(path):
         write(path, read_bytes(path)[:size])
@@ -307,11 +248,6 @@ def make_folder(folder: Path) -> Path:
     return folder
 
 
-def private(path: str, flags: int) -> int:
-    """An `opener` for open()."""
-    return os.open(path, flags, 0o600)
-
-
 def _to_write(path: Path, content: bytes) -> bytes:
     if not (key := key_to_write(path)):
         return content
@@ -333,19 +269,3 @@ def _end_of_pieces(path: Path) -> int | None:
             end = file.seek(-1, os.SEEK_END) + 1
             return end if file.read() == b"\n" else read_raw(path).rfind(b"\n") + 1 or None
     return None
-
-
-def _version(found: os.stat_result) -> Version:
-    return found.st_ino, found.st_size, found.st_mtime_ns
-
-
-def _replace(partial: Path, path: Path) -> None:
-    # Windows refuses while another program, such as a sync tool, has the file open.
-    for _ in range(10 if sys.platform == "win32" else 0):
-        try:
-            partial.replace(path)
-        except PermissionError:
-            time.sleep(0.1)
-        else:
-            return
-    partial.replace(path)

@@ -58,7 +58,7 @@ class Mishaps:
     def run(self, sessions=8):
         with ExitStack() as patches:
             patches.enter_context(patch.object(os, "fsync", lambda _: self._may_crash()))
-            patches.enter_context(patch.object(store, "private", self._open_page))
+            patches.enter_context(patch.object(store.disk, "private", self._open_page))
             patches.enter_context(patch.object(LivePages, "let_stand", self._watched_let_stand()))
             for owner, name in WRITES:
                 patches.enter_context(patch.object(owner, name, self._fused(getattr(owner, name))))
