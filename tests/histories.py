@@ -203,7 +203,7 @@ class History:
             return
         words = [word for word, its in self.words.items() if its == story]
         status, said = self.command(machine, "delete", story, "-y", may_die=True)
-        if "Nothing was deleted" in said:
+        if "Nothing was deleted" in said or "its key is missing" in said:
             return
         if status == -signal.SIGKILL:
             status, said = self.command(machine, "delete", story, "-y")

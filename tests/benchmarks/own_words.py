@@ -82,8 +82,8 @@ def typed(case):
 
 def guesses(transcriber, speaker, case):
     """What the listening process would report."""
+    from evensong_companion.dictation.ear import LONGEST_ANSWER
     from evensong_companion.dictation.phrases import RATE, Phrases
-    from evensong_companion.dictation.worker import LONGEST_ANSWER
     from evensong_companion.input.dialogue import pause_at
 
     sounds = list(Phrases(pause_at(case.question)).feed(samples(case.text, speaker)))
