@@ -19,7 +19,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("EVENSONG_HOME", os.fspath(folder))
     monkeypatch.setenv("EVENSONG_PASSPHRASE_FILE", "")
-    encryption.begin(encryption.State())
+    encryption.state.begin()
     return folder
 
 

@@ -164,8 +164,8 @@ class App:
             self.refused(store.Unreadable(error.filename, error))
 
         home = self.home
-        on, others = home.key_files.on, (home.seen, home.index)
-        encryption.begin(encryption.State(on, None, home.saves, others, self.book.say, warn))
+        others = home.seen, home.index
+        encryption.state.begin(home.key_files.on, home.saves, others, self.book.say, warn)
 
     def catch_up(self) -> None:
         """Open the journal, and write any page that was left behind if its folder is back."""

@@ -9,7 +9,6 @@ import os
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -129,26 +128,31 @@ class Key:
             raise EncryptionError(path, cause) from None
 
 
-@dataclass
 class State:
-    on: bool = False
+    """It is no dataclass, since making one would cost every start a millisecond."""
+
+    on = False
     """Whether what is written is to be encrypted. Reading goes by each file itself."""
-    key: Key | None = None
-    saves: Path | None = None
-    others: Sequence[Path] = ()
-    """Like the saves, these keep their names, which hold no word of the player's."""
-    say: Callable[[str], str] = str
-    warn: Callable[[EncryptionError], None] = lambda _: None
-    unopened: set[Path] = field(default_factory=set)
+    key: Key | None
+    unopened: set[Path]
     """Files that have been done without, and must not be written over."""
+
+    def begin(
+        self,
+        on: bool = False,
+        saves: Path | None = None,
+        others: Sequence[Path] = (),
+        say: Callable[[str], str] = str,
+        warn: Callable[[EncryptionError], None] = lambda _: None,
+    ) -> None:
+        """Like the saves, the `others` keep their names, which hold no word of the player's."""
+        self.on, self.key, self.unopened = on, None, set()
+        self.saves, self.others, self.say, self.warn = saves, others, say, warn
 
 
 state = State()
 """A process has one journal. The store looks here, so that nothing above it has to."""
-
-
-def begin(fresh: State) -> None:
-    vars(state).update(vars(fresh))
+state.begin()
 
 
 def key_for(path: Path) -> Key:
