@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
 from pyrage.x25519 import Identity
@@ -109,15 +109,17 @@ def test_a_folder_that_search_passed_over_still_is(before):
 @pytest.mark.parametrize("with_saves", [True, False])
 def test_pages_written_encrypted_get_their_usual_names(home, encrypted, with_saves):
     play("night", *WRITTEN)
-    resume("/note Later")
+    for _ in range(5):  # Encrypted names fall in any order, and so many seldom in the right one.
+        resume("/note Later")
     words = sorted(map(opened, encrypted_pages(home)))
     if not with_saves:
         shutil.rmtree(home / "saves")
     run("decrypt", "-y")
-    first, second = page_paths()
-    assert first.name.endswith("-grace.md") and second.name.endswith("-grace-2.md")
-    assert f'next: "{second.name}"' in first.read_text("utf-8")
-    assert sorted(path.read_bytes() for path in (first, second)) == words
+    pages = page_paths()
+    assert [path.stem[11:] for path in pages] == ["grace", *(f"grace-{n}" for n in range(2, 7))]
+    for page, following in pairwise(pages):
+        assert f'next: "{following.name}"' in page.read_text("utf-8")
+    assert sorted(path.read_bytes() for path in pages) == words
 
 
 def test_a_page_that_has_lost_its_properties_is_still_ours(home, before):

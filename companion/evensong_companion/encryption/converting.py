@@ -6,11 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path, PurePosixPath
 
 from evensong_companion.encryption.other_files import other_files
-from evensong_companion.encryption.plain_pages import plain_pages
 from evensong_companion.home import Home
 from evensong_engine.refusal import Refusal
 from evensong_journals import store
@@ -29,6 +28,7 @@ from evensong_journals.store.survey import survey
 from evensong_prompts.book import say
 
 _FULL = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
+_MOST_IN_A_DAY = 100
 
 
 def require_all_closed(home: Home) -> None:
@@ -51,6 +51,9 @@ class Conversion:
 
     def encrypt(self) -> None:
         """Raises OSError if the disk fills."""
+        # It brings the Markdown parser, which `--help` and the menu can do without.
+        from evensong_companion.encryption.plain_pages import plain_pages
+
         stems = _stems(self._journals, plain_pages(self._home, self._saves(), self._fail))
         known = page_names.earlier_names(self._journals)
         self._sweep([*known.values(), *stems])
@@ -73,6 +76,10 @@ class Conversion:
         } | page_names.earlier_names(self._journals)
         self._sweep(names.values())
         pages = [self._journals / n for n in self._surveyed() if n.endswith(SUFFIX)]
+        for path in pages:
+            stem, _ = page_names.split(path.name) or (path.stem, "")
+            if stem not in names and (name := _name_behind(stem, path)):
+                names[stem] = name
         # A page with a name to go back to has it before any other can take it.
         pages.sort(key=lambda p: (p.name.removesuffix(page_names.ENDING) not in names, len(p.name)))
         self._convert(pages, lambda path: self._decrypt_page(path, names), False)
@@ -184,6 +191,15 @@ def _stems(journals: Path, names: Sequence[str]) -> dict[str, str]:
         name: page_names.stems_for(name)[0] + "-1" * (name in copies)
         for name in sorted(names, key=lambda name: name not in copies)
     }
+
+
+def _name_behind(stem: str, path: Path) -> str | None:
+    """With no save to say what a page is called in links, the usual names are tried in turn."""
+    if not page_names.is_named_by_us(path.name) or not (front := front_in(path)):
+        return None
+    usual = usual_stem(front)
+    names = (f"{usual}{ending}.md" for ending in islice(_endings(), _MOST_IN_A_DAY))
+    return next((name for name in names if stem in page_names.stems_for(name)), None)
 
 
 def _plain_path(path: Path, names: dict[str, str], journals: Path) -> Path:
