@@ -173,7 +173,8 @@ def test_where_sound_must_go_through_a_file_it_is_private_and_removed(
     monkeypatch.setattr("tempfile.tempdir", os.fspath(tmp_path))
     assert sound.loud_seconds(hear(voice, sound, SHORT)) > 0.5
     (folder,) = tmp_path.glob("evensong-voice-*")
-    assert (folder.stat().st_mode & 0o077, list(folder.iterdir())) == (0, [])
+    assert folder.stat().st_mode & 0o077 == 0
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == {".lock": b""}
     voice.close()
     until(lambda: not folder.exists(), "the folder to go")
 
