@@ -51,14 +51,14 @@ class Evensong:
     def environment(self, **more):
         return {**os.environ, "EVENSONG_HOME": os.fspath(self.home), **more}
 
-    def __call__(self, *arguments, typed=(), status=0, under=(), **variables):
+    def __call__(self, *arguments, typed=(), status=0, under=(), timeout=120, **variables):
         done = subprocess.run(
             [*under, *COMMAND, *seeded(arguments)],
             input="".join(f"{line}\n" for line in typed),
             capture_output=True,
             encoding="utf-8",
             env=self.environment(**variables),
-            timeout=120,
+            timeout=timeout,
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr

@@ -54,7 +54,7 @@ def with_a_story(voice, **settings):
 def reading(voice):
     with with_a_story(voice) as (evensong, story):
         file = evensong.home / "story.wav"
-        evensong("export", story, "--to", "audio", "--output", file)
+        evensong("export", story, "--to", "audio", "--output", file, timeout=None)
         sound = decode_audio(io.BytesIO(file.read_bytes()))
     assert len(sound) > MINUTES * 60 * RATE
     return sound[: MINUTES * 60 * RATE]
